@@ -1,0 +1,69 @@
+"""Where sentences end, when the corpus does not say."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice, pairwise
+
+from spacy.pipeline import Sentencizer
+
+from ..errors import XlingError
+from .chunks import LONGEST_SENTENCE, TOO_LONG, Word
+
+log = logging.getLogger(__name__)
+
+FINAL_MARKS = "".join(Sentencizer.default_punct_chars)
+
+
+def is_final(form: str) -> bool:
+    return not form.strip(FINAL_MARKS) and form != "..."
+
+
+def sentence_starts(forms: Sequence[str]) -> list[int]:
+    """A sentence ends at a final mark, and takes the quotes and brackets that close it."""
+    starts, ended, quoting = [0], False, False
+    for index, form in enumerate(forms):
+        if ended and not is_final(form):
+            closes = quoting if form == '"' else unicodedata.category(form[0]) in ("Pe", "Pf")
+            if not closes:
+                starts.append(index)
+                ended = False
+        ended = ended or is_final(form)
+        quoting ^= form == '"'
+    return starts
+
+
+def group(words: Iterable[Word | None], origin: str) -> Iterator[list[Word]]:
+    """Sentences from words, where None is a break. A file without one splits at punctuation."""
+    runs = (filter(None, run) for is_word, run in groupby(words, bool) if is_word)
+    first_run = next(runs, iter(()))
+    first = list(islice(first_run, LONGEST_SENTENCE + 1))
+    if len(first) > LONGEST_SENTENCE:
+        yield from _split(chain(first, first_run), origin)
+        first = []
+    for run in runs:
+        if first:
+            yield first
+            first = []
+        sentence = list(islice(run, LONGEST_SENTENCE + 1))
+        if len(sentence) > LONGEST_SENTENCE:
+            raise XlingError.at(origin, sentence[0][0], TOO_LONG)
+        yield sentence
+    yield from _split(iter(first), origin)
+
+
+def _split(words: Iterator[Word], origin: str) -> Iterator[list[Word]]:
+    pending: list[Word] = []
+    said = False
+    while more := list(islice(words, LONGEST_SENTENCE)):
+        pending += more
+        starts = sentence_starts([form for _, form, _ in pending])
+        if len(starts) > 1 and not said:
+            log.info("%s: no sentence breaks, so it is split at final punctuation", origin)
+            said = True
+        yield from (pending[start:end] for start, end in pairwise(starts))
+        pending = pending[starts[-1] :]
+        if len(pending) > LONGEST_SENTENCE:
+            raise XlingError.at(origin, pending[0][0], TOO_LONG)
+    if pending:
+        yield pending

@@ -1,0 +1,72 @@
+"""The running text behind a block's words."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .block import FORM, MISC, Block
+from .chunks import NO_SPACE
+
+
+class Token(NamedTuple):
+    """A stretch of the text, and the words that it stands for."""
+
+    form: str
+    space_after: bool
+    words: range
+
+
+def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
+    """Each sentence's tokens. With `split`, a multiword token that its words spell is split."""
+    forms, misc = block.columns[FORM], block.columns[MISC]
+    for sentence, (start, end) in enumerate(block.text.bounds):
+        lines = block.sentence_lines(sentence)
+        ranges = {
+            start + int(match[1]) - 1: (min(start + int(match[2]), end), line.split("\t"))
+            for line in lines
+            if (match := re.match(r"(\d+)-(\d+)\t", line))
+        }
+        found, word = [], start
+        while word < end:
+            stop, cells = ranges.get(word, (word, None))
+            stop = max(stop, word + 1)
+            form, notes = (cells[FORM], cells[MISC]) if cells else (forms[word], misc[word])
+            space = NO_SPACE not in notes
+            if split and "".join(forms[word:stop]) == form:
+                found += (
+                    Token(forms[part], space and part == stop - 1, range(part, part + 1))
+                    for part in range(word, stop)
+                )
+            else:
+                found.append(Token(form or forms[word], space, range(word, stop)))
+            word = stop
+        yield _spaced_as(block.comment(sentence, "text"), found)
+
+
+def _spaced_as(text: str | None, tokens: list[Token]) -> list[Token]:
+    """Take the spaces from the `# text` comment, if the tokens spell it."""
+    spaced, position = [], 0
+    for token in tokens:
+        if not text or not text.startswith(token.form, position):
+            return tokens
+        end = position = position + len(token.form)
+        while text[position : position + 1].isspace():
+            position += 1
+        spaced.append(token._replace(space_after=position > end or end == len(text)))
+    return spaced
+
+
+def join(tokens: list[Token]) -> str:
+    return "".join(token.form + " " * token.space_after for token in tokens).rstrip(" ")
+
+
+def running_text(block: Block) -> str:
+    return " ".join(map(join, tokens(block)))
+
+
+def spaces_after(block: Block) -> list[bool]:
+    spaces = [True] * len(block)
+    for sentence in tokens(block):
+        for token in sentence:
+            spaces[token.words[-1]] = token.space_after
+    return spaces

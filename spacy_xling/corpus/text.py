@@ -1,0 +1,191 @@
+"""Tagged sentences as arrays: what the vectors and the parser work on."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+
+UPOS = (
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
+    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
+)
+TAG = {name: index for index, name in enumerate(UPOS)}
+RELATIONS = (  # UD's, without root.
+    *("acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound"),
+    *("conj", "cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat"),
+    *("goeswith", "iobj", "list", "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan"),
+    *("parataxis", "punct", "reparandum", "vocative", "xcomp"),
+)
+UNKNOWN = -1  # A head or label that nobody has decided.
+
+
+def normalise(form: str) -> str:
+    """The word behind a spelling."""
+    return unicodedata.normalize("NFC", form.lower())
+
+
+def universal(deprel: str) -> str:
+    """A relation without its subtype."""
+    return deprel.partition(":")[0]
+
+
+def starts_of(lengths: Sequence[int] | Array) -> Array:
+    """Where each of these consecutive runs starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def spans(starts: Array, size: int) -> Iterator[tuple[int, int]]:
+    """Cut sentences into consecutive ranges of about `size` words."""
+    first, count = 0, len(starts) - 1
+    while first < count:
+        last = min(int(starts.searchsorted(starts[first] + size)), count)
+        yield first, last
+        first = last
+
+
+def select(starts: Array, sentences: Array) -> tuple[Array, Array]:
+    """The positions of the words of these sentences, and the starts of the selection."""
+    lengths = starts[sentences + 1] - starts[sentences]
+    chosen = starts_of(lengths)
+    return np.repeat(starts[sentences] - chosen[:-1], lengths) + np.arange(chosen[-1]), chosen
+
+
+@dataclass(frozen=True)
+class Column:
+    """A string for each word, with each distinct string stored, and worked on, once."""
+
+    values: list[str]
+    ids: Array
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Column":
+        index = {value: number for number, value in enumerate(dict.fromkeys(strings))}
+        return cls(list(index), np.fromiter(map(index.__getitem__, strings), int, len(strings)))
+
+    @classmethod
+    def blank(cls, length: int) -> "Column":
+        return cls(["_"], np.zeros(length, int))
+
+    @classmethod
+    def join(cls, columns: Sequence["Column"]) -> "Column":
+        merged = cls.of([value for column in columns for value in column.values])
+        offsets = starts_of([len(column.values) for column in columns])
+        ids = [column.ids + offset for column, offset in zip(columns, offsets)]
+        return cls(merged.values, merged.ids[np.concatenate(ids)])
+
+    def __getitem__(self, positions: Array) -> "Column":
+        used, ids = np.unique(self.ids[positions], return_inverse=True)
+        return Column([self.values[index] for index in used.tolist()], ids)
+
+    def map(self, function: Callable[[str], Any], dtype: Any = int) -> Array:
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.ids]
+
+    def rename(self, function: Callable[[str], str]) -> "Column":
+        renamed = Column.of([function(value) for value in self.values])
+        return Column(renamed.values, renamed.ids[self.ids])
+
+    def tolist(self) -> list[str]:
+        return np.array(self.values, object)[self.ids].tolist()
+
+
+@dataclass(frozen=True)
+class Text:
+    """Sentences laid end to end: sentence i is the words from `starts[i]` to `starts[i + 1]`.
+
+    Tags index UPOS. Heads count from 1 within the sentence, as in CoNLL-U; 0 is the root.
+    """
+
+    forms: Column
+    tags: Array
+    feats: Column
+    heads: Array
+    deprels: Column
+    starts: Array
+
+    @classmethod
+    def tagged(cls, forms: Column, tags: Array, feats: Column, starts: Array) -> "Text":
+        return cls(forms, tags, feats, np.full(len(tags), UNKNOWN), Column.blank(len(tags)), starts)
+
+    @classmethod
+    def join(cls, texts: Sequence["Text"]) -> "Text":
+        if not texts:
+            return cls.tagged(Column.of([]), np.zeros(0, int), Column.of([]), starts_of([]))
+        return cls(
+            Column.join([text.forms for text in texts]),
+            np.concatenate([text.tags for text in texts]),
+            Column.join([text.feats for text in texts]),
+            np.concatenate([text.heads for text in texts]),
+            Column.join([text.deprels for text in texts]),
+            starts_of(np.concatenate([text.lengths for text in texts])),
+        )
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.starts)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def bounds(self) -> Iterator[tuple[int, int]]:
+        return pairwise(self.starts.tolist())
+
+    @property
+    def head_positions(self) -> Array:
+        """Each head as a position in the whole text. A root is its own head."""
+        offsets = np.repeat(self.starts[:-1], self.lengths)
+        return np.where(self.heads > 0, offsets + self.heads - 1, np.arange(len(self)))
+
+    @cached_property
+    def words(self) -> Column:
+        return self.forms.rename(normalise)
+
+    @cached_property
+    def types(self) -> tuple[list[tuple[str, int]], Array]:
+        """The distinct (word, tag) pairs, and the pair at each position."""
+        used, ids = np.unique(self.words.ids * len(UPOS) + self.tags, return_inverse=True)
+        words, tags = np.divmod(used, len(UPOS))
+        return list(zip(map(self.words.values.__getitem__, words.tolist()), tags.tolist())), ids
+
+    def keep(self, positions: Array, starts: Array) -> "Text":
+        """These words, in this order. Heads are not renumbered."""
+        columns = (self.forms, self.tags, self.feats, self.heads, self.deprels)
+        forms, tags, feats, heads, deprels = (column[positions] for column in columns)
+        return Text(forms, tags, feats, heads, deprels, starts)  # type: ignore[arg-type]
+
+    def take(self, sentences: Sequence[int] | Array) -> "Text":
+        return self.keep(*select(self.starts, np.asarray(sentences, int)))
+
+    def spread(self, count: int) -> "Text":
+        """Up to `count` sentences, evenly spaced."""
+        count = min(count, self.sentence_count)
+        return self.take(np.arange(count) * self.sentence_count // max(count, 1))
+
+    def pieces(self, size: int) -> Iterator["Text"]:
+        """Consecutive runs of whole sentences, of about `size` words each."""
+        return (self.take(np.arange(*span)) for span in spans(self.starts, size))
+
+    def fingerprints(self) -> list[str]:
+        """A short name for each sentence, the same wherever its words are."""
+        words = self.words.tolist()
+        sentences = ("\t".join(words[start:end]).encode() for start, end in self.bounds)
+        return [blake2b(sentence, digest_size=8).hexdigest() for sentence in sentences]
+
+    def without_trees(self) -> "Text":
+        return Text.tagged(self.forms, self.tags, self.feats, self.starts)
+
+    def without_feats(self) -> "Text":
+        return replace(self, feats=Column.blank(len(self)))

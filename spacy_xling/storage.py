@@ -1,0 +1,75 @@
+"""Files that are whole or absent, and plain versioned arrays inside them."""
+
+import os
+import shutil
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import srsly
+
+from .errors import XlingError
+
+FORMAT_VERSION = 1
+Stored = TypeVar("Stored")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, and put the file or folder made there in `path`'s place on success."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".xling-") as folder:
+        new, old = Path(folder, "new"), Path(folder, "old")
+        yield new
+        if path.exists():
+            shutil.copymode(path, new)
+        try:
+            if path.is_dir() and new.is_dir():  # No system renames over a full folder.
+                path.rename(old)
+            os.replace(new, path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def pack_array(array: np.ndarray[Any, Any], dtype: str = "<f4") -> dict[str, Any]:
+    return {"dtype": dtype, "shape": array.shape, "data": array.astype(dtype).tobytes()}
+
+
+def unpack_array(packed: dict[str, Any]) -> np.ndarray[Any, Any]:
+    return np.frombuffer(packed["data"], packed["dtype"]).reshape(packed["shape"]).astype("f4")
+
+
+def pack(kind: str, content: dict[str, Any]) -> bytes:
+    body = zlib.compress(srsly.msgpack_dumps(content), 1)  # Its checksum also reveals damage.
+    return srsly.msgpack_dumps({"kind": kind, "version": FORMAT_VERSION, "body": body})
+
+
+def unpack(kind: str, data: bytes, origin: object, build: Callable[..., Stored]) -> Stored:
+    """Check what `pack` wrote, and call `build` with its fields."""
+    try:
+        stored = srsly.msgpack_loads(data)
+        if stored["kind"] == kind and stored["version"] > FORMAT_VERSION:
+            raise XlingError(
+                f"{origin} has format version {stored['version']}, and this spacy_xling reads "
+                f"up to {FORMAT_VERSION}. Upgrade spacy_xling."
+            )
+        if stored["kind"] != kind:
+            raise ValueError
+        return build(**srsly.msgpack_loads(zlib.decompress(stored["body"])))
+    except XlingError:
+        raise
+    except Exception:
+        raise XlingError(
+            f"{origin} is damaged, or is not a spacy_xling {kind}. Copy or build it again."
+        ) from None
