@@ -1,0 +1,1 @@
+"""Arrays to trees: transitions, oracle, layers, decoder, training."""

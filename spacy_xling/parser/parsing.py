@@ -1,0 +1,84 @@
+"""Running a network: trees, trees around fixed arcs, and confidence."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import one_blas_thread
+from ..corpus.text import UNKNOWN, Array, spans
+from .batch import Batch
+from .decoder import decode
+from .layers.base import Layer
+from .layers.encoder import BLOCK
+from .layers.scorer import decoder_weights, project
+
+SAMPLES = 24
+TEMPERATURE = 1.0
+
+
+class Arcs(NamedTuple):
+    heads: Array
+    labels: Array
+
+    @classmethod
+    def unknown(cls, length: int) -> "Arcs":
+        return cls(*np.full((2, length), UNKNOWN))
+
+
+def _blocks(model: Layer, batch: Batch) -> Iterator[tuple[slice, Array, Array]]:
+    """The words, their projections and the sentence starts, a few sentences at a time."""
+    embed, encoder, scorer = model.layers
+    X = embed.predict(batch)
+    for first, last in spans(batch.starts, BLOCK):
+        words = slice(batch.starts[first], batch.starts[last])
+        starts = batch.starts[first : last + 1] - words.start
+        yield words, project(scorer, encoder.predict((X[words], starts))), starts
+
+
+def parse(model: Layer, batch: Batch, fixed: Arcs, samples: int = 0) -> tuple[Arcs, Array]:
+    """The best trees around the `fixed` arcs, and how many sampled trees share each head."""
+    heads, labels = fixed.heads.copy(), fixed.labels.copy()
+    votes = np.zeros(len(heads), int)
+    with one_blas_thread:
+        weights = decoder_weights(model.layers[-1])
+        for words, projected, starts in _blocks(model, batch):
+            decode(projected, starts, weights, heads[words], labels[words], 0.0, 0)
+            for seed in range(samples):
+                sample = fixed.heads[words].copy(), fixed.labels[words].copy()
+                decode(projected, starts, weights, *sample, TEMPERATURE, seed)
+                votes[words] += sample[0] == heads[words]
+    lost = np.flatnonzero((fixed.heads != UNKNOWN) & (fixed.heads != heads))
+    for sentence in np.unique(batch.starts.searchsorted(lost, "right")) if len(lost) else ():
+        words = slice(batch.starts[sentence - 1], batch.starts[sentence])
+        restored = _restore(heads[words].tolist(), fixed.heads[words].tolist())
+        votes[words] *= restored == heads[words]
+        heads[words] = restored
+    return Arcs(heads, np.where(fixed.labels == UNKNOWN, labels, fixed.labels)), votes
+
+
+def _restore(parsed: list[int], fixed: list[int]) -> list[int]:
+    """One tree with every fixed arc, crossing or not, and the parsed ones that fit beside them."""
+    heads, group = [UNKNOWN, *fixed], list(range(len(fixed) + 1))
+
+    def top(word: int) -> int:
+        while group[word] != word:
+            group[word] = group[group[word]]
+            word = group[word]
+        return word
+
+    for word, head in enumerate(fixed, 1):
+        if head > 0:
+            group[word] = top(head)
+    root = fixed.index(0) + 1 if 0 in fixed else top(parsed.index(0) + 1)
+    heads[root] = 0
+    for word, head in enumerate(parsed, 1):
+        if heads[word] == UNKNOWN:
+            heads[word] = head if head and top(head) != word else root
+            group[word] = top(heads[word])
+    return heads[1:]
+
+
+def confidence(votes: Array) -> Array:
+    """From votes to the chance that a head is right in a language that the network never saw."""
+    return votes / SAMPLES

@@ -1,0 +1,94 @@
+"""Gradient descent, for the parser and the tagger alike."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from thinc.api import Adam
+from tqdm import tqdm
+
+from ..compiled import one_blas_thread
+from ..corpus.text import Array, spans, starts_of
+from .batch import Lesson
+from .layers.base import Layer
+from .loss import cross_entropy
+from .oracle import trace
+
+WARM_UP = 0.02  # Of the schedule.
+
+
+@dataclass(frozen=True)
+class Schedule:
+    words: int
+    batch_words: int
+    learn_rate: float
+    weight_decay: float
+    dropout: float
+
+
+def minibatches(starts: Array, size: int, random: np.random.Generator) -> Iterator[Array]:
+    """All the sentences, shuffled, about `size` words at a time."""
+    order = random.permutation(len(starts) - 1)
+    for first, last in spans(starts_of(np.diff(starts)[order]), size):
+        yield order[first:last]
+
+
+def dropout_mask(shape: tuple[int, ...], rate: float, random: np.random.Generator) -> Array:
+    noise = np.frombuffer(random.bytes(int(np.prod(shape))), "u1").reshape(shape)
+    return (noise >= int(256 * rate)) * np.float32(1 / (1 - rate))
+
+
+def descend(
+    model: Layer, steps: Iterable[tuple[int, float]], schedule: Schedule, progress: str = ""
+) -> None:
+    """AdamW with a falling rate. Each step backpropagates, and yields its words and its loss."""
+    optimizer = Adam(L2=schedule.weight_decay, beta2=0.99, grad_clip=0, use_averages=False)
+    seen, recent_loss = 0, 0.0
+    bar = tqdm(
+        desc=progress,
+        total=schedule.words,
+        unit=" words",
+        unit_scale=True,
+        disable=not progress,
+        mininterval=2,
+    )
+    with bar, one_blas_thread:
+        for words, loss in steps:
+            done = seen / schedule.words
+            optimizer.learn_rate = schedule.learn_rate * min(0.05 + done / WARM_UP, 1 - done)
+            model.finish_update(optimizer)
+            recent_loss += (loss / words - recent_loss) * (0.01 if seen else 1)
+            bar.set_postfix_str(f"loss {recent_loss:.3f}", refresh=False)
+            bar.update(min(words, schedule.words - seen))
+            seen += words
+            if seen >= schedule.words:
+                return
+
+
+def backprop(model: Layer, lesson: Lesson, dropout: float, random: np.random.Generator) -> float:
+    """Add the gradients of a lesson that `Lesson.take` made, and return its loss."""
+    batch = lesson.batch
+    if dropout:
+        np.multiply(
+            batch.vectors, dropout_mask(batch.vectors.shape, dropout, random), batch.vectors
+        )
+    states = trace(lesson.heads, lesson.labels, batch.starts)
+    scores, backward = model.begin_update((batch, states))
+    loss, d_scores = cross_entropy(scores, states, model.attrs["design"].softmax == "joint")
+    backward(d_scores)
+    return loss
+
+
+def learn(
+    model: Layer, lessons: Iterable[Lesson], schedule: Schedule, seed: int = 0, progress: str = ""
+) -> None:
+    """Train on each lesson in turn, in shuffled minibatches, until the schedule ends."""
+    random = np.random.default_rng(seed)
+
+    def steps() -> Iterator[tuple[int, float]]:
+        for lesson in lessons:
+            for sentences in minibatches(lesson.batch.starts, schedule.batch_words, random):
+                part = lesson.take(sentences)
+                yield len(part.heads), backprop(model, part, schedule.dropout, random)
+
+    descend(model, steps(), schedule, progress)

@@ -1,0 +1,1 @@
+"""Tagged words to a table of vectors that mean the same in every language."""

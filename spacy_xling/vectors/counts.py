@@ -1,0 +1,73 @@
+"""A word's contexts, counted: the tags near it, and the landmarks on either side of it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..compiled import kernel
+from ..corpus.text import TAG, UPOS, Array, Text
+from .table import Key
+
+BOUNDARY = len(UPOS)
+CONTEXTS = len(UPOS) + 1
+OFFSETS = (-1, 1, -2, 2)
+# For each list, a word's context is the first of its classes that is met going left, and going
+# right. That sees past a phrase's own words, to where the phrase stands in its clause.
+LANDMARKS = (
+    ("VERB",),
+    ("VERB", "NOUN PROPN PRON"),
+    ("VERB", "AUX", "PUNCT", "CCONJ SCONJ"),
+    ("VERB", "NOUN", "PROPN", "PRON", "PUNCT"),
+    ("ADP", "VERB", "AUX", "PRON", "ADV PART", "CCONJ", "SCONJ", "PUNCT"),
+)
+# The columns of each distribution: the offsets, then each list's left and right.
+SIZES = [CONTEXTS] * len(OFFSETS) + [len(classes) + 1 for classes in LANDMARKS for _ in "LR"]
+_FIRST = np.cumsum([0, *SIZES])
+_CLASS = np.zeros((len(LANDMARKS), len(UPOS)), int)  # 0 is no landmark, or the sentence's edge.
+for _row, _classes in zip(_CLASS, LANDMARKS):
+    for _number, _tags in enumerate(_classes, 1):
+        _row[[TAG[tag] for tag in _tags.split()]] = _number
+
+
+def count_contexts(texts: Iterable[Text]) -> tuple[list[Key], Array]:
+    """The word types, and a row of counts for each.
+
+    Reads one text at a time, so memory grows with the vocabulary alone.
+    """
+    rows: dict[Key, int] = {}
+    counts = np.zeros((0, sum(SIZES)), np.int32)
+    for text in texts:
+        types, ids = text.types
+        known = np.array([rows.setdefault(key, len(rows)) for key in types], int)
+        if len(rows) > len(counts):
+            counts.resize((max(len(rows), len(counts) * 5 // 4), sum(SIZES)), refcheck=False)
+        _count(known[ids], text.tags, text.starts, _FIRST, _CLASS, counts)
+    return list(rows), counts[: len(rows)]
+
+
+@kernel
+def _count(
+    rows: Array, tags: Array, starts: Array, first: Array, kinds: Array, counts: Array
+) -> None:
+    for sentence in range(len(starts) - 1):
+        start, end = starts[sentence], starts[sentence + 1]
+        for word in range(start, end):
+            for slot, offset in enumerate(OFFSETS):
+                tag = tags[word + offset] if start <= word + offset < end else BOUNDARY
+                counts[rows[word], first[slot] + tag] += 1
+        for slot in range(2 * len(kinds)):
+            landmark = 0
+            for offset in range(end - start):
+                word = end - 1 - offset if slot % 2 else start + offset
+                counts[rows[word], first[len(OFFSETS) + slot] + landmark] += 1
+                landmark = kinds[slot // 2, tags[word]] or landmark
+
+
+@kernel
+def sum_by(groups: Array, rows: Array, count: int) -> Array:
+    """Add up the rows of each of `count` groups."""
+    totals = np.zeros((count, rows.shape[1]), np.int64)
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            totals[groups[row], column] += rows[row, column]
+    return totals
