@@ -1,0 +1,189 @@
+title: spacy_xling
+description: A dependency parser for a language with no treebank, from its tagged text to a wheel.
+
+vars:
+  # Override as in: python -m spacy project run all . --vars.lang mt
+  lang: "ga"
+  corpus: "assets/downloads/${vars.lang}/text"
+  gold: "assets/downloads/${vars.lang}/test"
+  # How to read your own corpus, as in "--tag-map my.map", and more options for build.
+  reading: ""
+  building: ""
+  # For the workflow `transfer`.
+  config: "configs/paper.cfg"
+  select: "all"
+  training: ""
+  # For the command `wheels`.
+  langs: "ga mt cy wo"
+
+directories: ["assets", "corpus", "training", "metrics", "packages"]
+
+workflows:
+  demo: [demo-convert, demo-vectors, demo-build, demo-evaluate, demo-package]
+  all: [fetch, convert, vectors, build, evaluate, package]
+  transfer: [fetch, fetch-sources, convert, train, build-trained, evaluate, package]
+  base: [fetch-sources, train-base, bundle]
+  paper: [paper-tables]
+  benchmark: [accuracy, corrections, raw-text, speed]
+
+commands:
+  - name: fetch
+    help: Download the language's treebank, unless vars.corpus is your own
+    script:
+      - 'python -m spacy xling fetch ${vars.lang} --only-for "${vars.corpus}"'
+    outputs: ["assets/downloads/${vars.lang}", "${vars.corpus}", "${vars.gold}"]
+
+  - name: convert
+    help: Write the corpus as CoNLL-U, without the sentences of the test file
+    script:
+      - 'python -m spacy xling convert "${vars.corpus}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
+    deps: ["${vars.corpus}", "${vars.gold}"]
+    outputs: ["corpus/${vars.lang}.conllu"]
+
+  - name: vectors
+    help: Compute the language's vectors
+    script:
+      - "python -m spacy xling vectors corpus/${vars.lang}.conllu --output training/${vars.lang}.vectors"
+    deps: ["corpus/${vars.lang}.conllu"]
+    outputs: ["training/${vars.lang}.vectors"]
+
+  - name: build
+    help: Learn a tokenizer, a sentence splitter and a tagger, and adapt the parser
+    script:
+      - 'python -m spacy xling build corpus/${vars.lang}.conllu --lang ${vars.lang} --vectors training/${vars.lang}.vectors --origin "${vars.corpus}" ${vars.building} --output training/${vars.lang}'
+    deps: ["corpus/${vars.lang}.conllu", "training/${vars.lang}.vectors", "spacy_xling/data/parser.bin"]
+    outputs: ["training/${vars.lang}"]
+
+  - name: evaluate
+    help: Score the pipeline on vars.gold, if that has trees, from gold tags and from raw text
+    script:
+      - 'python -m spacy xling evaluate "${vars.gold}" --optional --model training/${vars.lang} --output metrics/${vars.lang}.json'
+      - 'python -m spacy xling evaluate "${vars.gold}" --optional --raw --model training/${vars.lang} --output metrics/${vars.lang}-raw.json'
+    deps: ["${vars.gold}", "training/${vars.lang}"]
+    outputs: ["metrics/${vars.lang}.json", "metrics/${vars.lang}-raw.json"]
+
+  - name: package
+    help: Make the wheel, with its scores, credits and licence
+    script:
+      - "python -m spacy xling package training/${vars.lang} packages --scores metrics/${vars.lang}.json --scores metrics/${vars.lang}-raw.json"
+    deps: ["training/${vars.lang}", "metrics/${vars.lang}.json", "metrics/${vars.lang}-raw.json"]
+    outputs: ["packages/xx_xling_${vars.lang}-0.1.0-py3-none-any.whl"]
+
+  - name: wheels
+    help: Run the workflow `all` for each of vars.langs
+    script:
+      - "python scripts/wheels.py ${vars.langs}"
+    deps: ["scripts/wheels.py"]
+    outputs: ["packages"]
+    no_skip: true
+
+  - name: demo-convert
+    help: Write the bundled sample as CoNLL-U
+    script:
+      - "python -m spacy xling convert assets/demo-text.txt --output corpus/demo.conllu"
+    deps: ["assets/demo-text.txt"]
+    outputs: ["corpus/demo.conllu"]
+
+  - name: demo-vectors
+    help: Compute the sample's vectors
+    script:
+      - "python -m spacy xling vectors corpus/demo.conllu --output training/demo.vectors"
+    deps: ["corpus/demo.conllu"]
+    outputs: ["training/demo.vectors"]
+
+  - name: demo-build
+    help: Build a pipeline from the sample
+    script:
+      - 'python -m spacy xling build corpus/demo.conllu --lang ga --name demo --vectors training/demo.vectors --credit "The model-labelled Irish sample of spacy_xling" --licence MIT --output training/demo'
+    deps: ["corpus/demo.conllu", "training/demo.vectors", "spacy_xling/data/parser.bin"]
+    outputs: ["training/demo"]
+
+  - name: demo-evaluate
+    help: Score it on ten model-labelled trees
+    script:
+      - "python -m spacy xling evaluate assets/demo-trees.conllu --model training/demo --output metrics/demo.json"
+    deps: ["assets/demo-trees.conllu", "training/demo"]
+    outputs: ["metrics/demo.json"]
+
+  - name: demo-package
+    help: Make the wheel xx_xling_demo
+    script:
+      - "python -m spacy xling package training/demo packages --scores metrics/demo.json"
+    deps: ["training/demo", "metrics/demo.json"]
+    outputs: ["packages/xx_xling_demo-0.1.0-py3-none-any.whl"]
+
+  - name: fetch-sources
+    help: Download the 52 source treebanks
+    script:
+      - "python -m spacy xling fetch source"
+    outputs: ["assets/downloads/source"]
+
+  - name: train
+    help: Train a parser by vars.config, on the sources that vars.select names
+    script:
+      - 'python -m spacy xling train assets/downloads/source --config "${vars.config}" --select ${vars.select} --target corpus/${vars.lang}.conllu --lang ${vars.lang} ${vars.training} --output training/${vars.lang}-parser'
+    deps: ["assets/downloads/source", "${vars.config}", "corpus/${vars.lang}.conllu"]
+    outputs: ["training/${vars.lang}-parser"]
+
+  - name: build-trained
+    help: Build the pipeline around that parser, as it is
+    script:
+      - 'python -m spacy xling build corpus/${vars.lang}.conllu --lang ${vars.lang} --parser training/${vars.lang}-parser --no-adapt --origin "${vars.corpus}" ${vars.building} --output training/${vars.lang}'
+    deps: ["corpus/${vars.lang}.conllu", "training/${vars.lang}-parser"]
+    outputs: ["training/${vars.lang}"]
+
+  - name: train-base
+    help: Train the bundled parser
+    script:
+      - "python -m spacy xling train assets/downloads/source --config configs/base.cfg --output training/base"
+    deps: ["assets/downloads/source", "configs/base.cfg"]
+    outputs: ["training/base"]
+
+  - name: bundle
+    help: Put that parser, its credits and the sources' n-gram counts into the package
+    script:
+      - "python scripts/bundle.py training/base assets/downloads/source spacy_xling/data"
+    deps: ["training/base", "assets/downloads/source"]
+    outputs: ["spacy_xling/data/parser.bin", "spacy_xling/data/sources.bin", "spacy_xling/data/LICENSES_SOURCES"]
+
+  - name: paper-tables
+    help: Rerun the paper's experiments, going on from any that are finished
+    script:
+      - "python -m benchmarks.paper"
+    deps: ["benchmarks/paper.py", "configs/paper.cfg", "configs/direct.cfg", "configs/outside.cfg"]
+    outputs: ["metrics/paper.json", "metrics/paper.md", "metrics/paper-table4.png"]
+
+  - name: accuracy
+    help: Train the peers, and score them and the bundled parser on the 23 targets
+    script:
+      - "python -m benchmarks.accuracy"
+    deps: ["benchmarks/accuracy.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/accuracy.json", "metrics/accuracy.md", "metrics/accuracy.png"]
+
+  - name: ablation
+    help: Leave out each part of the recipe, with source families held out in turn
+    script:
+      - "python -m benchmarks.ablation"
+    deps: ["benchmarks/ablation.py", "configs/base.cfg"]
+    outputs: ["metrics/ablation.json", "metrics/ablation.md"]
+
+  - name: corrections
+    help: Measure the learning curve, confidence and suggestions
+    script:
+      - "python -m benchmarks.corrections"
+    deps: ["benchmarks/corrections.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/corrections.json", "metrics/corrections.md"]
+
+  - name: raw-text
+    help: Build and score pipelines on raw text
+    script:
+      - "python -m benchmarks.raw_text"
+    deps: ["benchmarks/raw_text.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/raw-text.json", "metrics/raw-text.md"]
+
+  - name: speed
+    help: Time each interface beside the peers
+    script:
+      - "python -m benchmarks.speed"
+    deps: ["benchmarks/speed.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/speed.json", "metrics/speed.md"]

@@ -1,0 +1,69 @@
+import json
+import logging
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..corpus import scores, surface
+from ..corpus.reader import map_blocks
+from ..corpus.tagset import TagMap
+from ..corpus.text import UNKNOWN, Text
+from ..errors import XlingError
+from ..pipeline import building
+from ..pipeline import raw as plain
+from .options import Model, Reading, reads_corpus, write
+
+log = logging.getLogger(__name__)
+
+
+@reads_corpus
+def evaluate(
+    reading: Reading,
+    gold: Annotated[Path, Argument(metavar="GOLD", help="A treebank.")],
+    model: Model = None,
+    predicted: Annotated[Path | None, Option(help="Trees for the same text.")] = None,
+    raw: Annotated[bool, Option("--raw", help="Give the model GOLD's text alone.")] = False,
+    output: Annotated[Path | None, Option("--output", "-o", help="Also write JSON here.")] = None,
+    optional: Annotated[bool, Option("--optional", help="Succeed if GOLD has no trees.")] = False,
+) -> None:
+    """Print UAS and LAS: ours, without punctuation, and UD's official figures."""
+    if bool(model) == bool(predicted):
+        raise XlingError("Give either --model or --predicted.")
+    reading.protect(output, gold, predicted)
+    blocks = list(reading.corpus([gold]))
+    trees = Text.join([block.trees() for block in blocks])
+    summary: dict[str, Any] = {}
+    if (trees.heads == UNKNOWN).all():
+        if not optional:
+            raise XlingError(f"{gold} has no trees to score against. Give a treebank as GOLD.")
+        log.info("%s has no trees, so there are no scores", gold)
+    else:
+        if predicted:
+            comparison = scores.compare(blocks, list(reading.corpus([predicted]).blocks()))
+        elif raw:
+            lines = enumerate((surface.running_text(block) for block in blocks), 1)
+            chunks = plain.tag(plain.load_tagger(model), lines, str(gold), count(1))
+            parsed, parser = (
+                list(map_blocks(lambda b: b, chunks, TagMap())),
+                building.load_parser(model),
+            )
+            for block in parsed:
+                block.set_trees(parser.parse(block.text).trees)
+            comparison = scores.compare(blocks, parsed)
+        else:
+            parse = building.load_parser(model).parse(trees.without_trees())
+            comparison = scores.Comparison.of(trees, parse.trees)
+        summary = {**comparison.summary(), "raw": raw}
+        _print(summary)
+    if output:
+        write(output, [json.dumps(summary, indent=2), "\n"])
+
+
+def _print(summary: dict[str, Any]) -> None:
+    print(f"Without punctuation, {summary['words']} words")
+    print(f"  UAS        {summary['uas']:6.2f}\n  LAS        {summary['las']:6.2f}")
+    print("UD's official F1, with punctuation")
+    for name, value in summary["ud"].items():
+        print(f"  {name.capitalize() if len(name) > 4 else name.upper():<10} {value:6.2f}")

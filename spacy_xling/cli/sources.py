@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..errors import XlingError
+from ..sources import ngrams
+from ..sources import wals as atlas
+from .options import Output, Reading, reads_corpus, write
+
+
+@reads_corpus
+def sources(
+    reading: Reading,
+    inputs: Annotated[list[Path] | None, Argument(metavar="INPUT...", help="Tagged text.")] = None,
+    wals: Annotated[
+        str | None, Option(metavar="CODE", help="Rank by WALS word order, for this ISO 639 code.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Rank the bundled parser's source treebanks by likeness to INPUT, nearest first."""
+    reading.protect(output, *inputs or ())
+    profiles = ngrams.load()
+    if wals:
+        lines = ["source\tcosine\tshared features\n"] + [
+            f"{source}\t{cosine:.3f}\t{shared}\n" if shared else f"{source}\t-\t0\n"
+            for source, cosine, shared in atlas.rank(wals, profiles, atlas.load())
+        ]
+    elif inputs:
+        ranking = ngrams.rank(ngrams.Profile.of(reading.corpus(inputs).texts()), profiles)
+        lines = ["source\tdivergence\n", *(f"{source}\t{bits:.3f}\n" for source, bits in ranking)]
+    else:
+        raise XlingError("Give tagged text as INPUT, or a language code as --wals.")
+    write(output, lines)

@@ -1,0 +1,75 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from spacy.cli._util import parse_config_overrides
+from typer import Argument, Option
+
+from ..corpus.files import read_lines
+from ..corpus.text import Text
+from ..pipeline import building, card, transfer
+from ..sources.names import language_of
+from ..vectors import word2vec as outside
+from ..vectors.table import Table
+from .options import Reading, reads_corpus
+
+log = logging.getLogger(__name__)
+
+
+@reads_corpus
+def train(
+    reading: Reading,
+    sources: Annotated[
+        list[Path],
+        Argument(metavar="SOURCE...", help="A treebank's file or folder, or a folder of folders."),
+    ],
+    config: Annotated[Path, Option("--config", "-c", help="A recipe, such as configs/base.cfg.")],
+    output: Annotated[Path, Option("--output", "-o", help="The pipeline's folder.")],
+    target: Annotated[Path | None, Option(help="Tagged text in the language to parse.")] = None,
+    lang: Annotated[str, Option("--lang", "-l", help="That language's code.")] = "xx",
+    select: Annotated[
+        str, Option(help="all, a source's name, or the nearest source by pos or by wals.")
+    ] = "all",
+    word2vec: Annotated[
+        str | None, Option(help="Outside vectors, as text. {lang} stands for each language's code.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", help="Change the config, as in training.seed=2.")
+    ] = None,
+) -> None:
+    """Train a parser on source treebanks, for `parse --model` or `build --parser`."""
+    reading.protect(output, *sources, target, config)
+    building.check_replaceable(output)
+    nlp = building.blank(lang)
+    overrides = parse_config_overrides([f"--{setting}" for setting in settings or ()], None)
+    recipe = transfer.Recipe.load(config, overrides)
+    corpora = {name: reading.corpus(paths) for name, paths in _treebanks(sources).items()}
+    treebanks = {name: corpus.trees() for name, corpus in corpora.items()}
+    text = reading.corpus([target]).text() if target else None
+    chosen = {name: treebanks[name] for name in transfer.choose(select, treebanks, lang, text)}
+    log.info("Training on %s", ", ".join(chosen))
+
+    def read_outside(name: str, text: Text) -> Table:
+        path = Path(str(word2vec).replace("{lang}", language_of(name)))
+        return outside.table(read_lines(path), path, text)
+
+    key = f"{lang}-target"
+    texts = chosen | ({key: text} if text else {})
+    space, tables = transfer.embed(recipe, texts, read_outside if word2vec else None)
+    credits = card.credits([path for name in chosen for path in corpora[name].paths], None, None)
+    parser = transfer.train(recipe, chosen, space, tables, credits, progress="Training")
+    if text:
+        parser = parser.with_table(tables.get(key) or space.fit([text]))
+    building.add_parser(nlp, parser)
+    building.save(nlp, output)
+    log.info("Wrote %s", output)
+
+
+def _treebanks(paths: list[Path]) -> dict[str, list[Path]]:
+    """By name: en_ewt-ud-dev.conllu and the folder en_ewt both belong to en_ewt."""
+    named: dict[str, list[Path]] = {}
+    for path in paths:
+        folders = sorted(path.glob("[!.]*/"))
+        for part in sorted(path.glob("[!.]*")) if folders else [path]:
+            named.setdefault(part.resolve().name.split(".")[0].split("-ud-")[0], []).append(part)
+    return named

@@ -1,0 +1,45 @@
+import logging
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..corpus.files import read_lines
+from ..pipeline import building
+from ..vectors import word2vec as outside
+from ..vectors.space import CONTEXT, Space
+from .options import Inputs, Model, Reading, reads_corpus, write
+
+log = logging.getLogger(__name__)
+
+
+class Method(StrEnum):
+    context = "context"
+    skipgram = "skipgram"
+
+
+@reads_corpus
+def vectors(
+    reading: Reading,
+    inputs: Inputs,
+    output: Annotated[Path, Option("--output", "-o", help="The table's file.")],
+    model: Model = None,
+    method: Annotated[Method, Option(help="With no --model: how to make them.")] = Method.context,
+    window: Annotated[int, Option(min=1, max=10, help="Of a new skip-gram.")] = 1,
+    word2vec: Annotated[Path | None, Option(help="Take them from this text file.")] = None,
+) -> None:
+    """Write a table of syntactic vectors for INPUT's language.
+
+    By default it suits the bundled parser. With --model it suits that pipeline's parser.
+    """
+    reading.protect(output, *inputs, word2vec)
+    corpus = reading.corpus(inputs)
+    if word2vec:
+        table = outside.table(read_lines(word2vec), word2vec, corpus.text())
+    elif method == Method.skipgram and not model:
+        _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
+    else:
+        table = (building.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
+    write(output, [table.to_bytes()])
+    log.info("Wrote vectors for %d words to %s", len(table.words), output)

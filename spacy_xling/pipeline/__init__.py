@@ -1,0 +1,1 @@
+"""The spaCy side: components, reader, scorer, building and packaging."""

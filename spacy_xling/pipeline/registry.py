@@ -1,0 +1,114 @@
+"""The names that spaCy's configs use. Every `spacy.blank()` imports this, so it imports little."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+
+CONFIDENCE = "head_confidence"
+if not Token.has_extension(CONFIDENCE):
+    Token.set_extension(CONFIDENCE, default=None)
+
+
+@Language.factory(
+    "xling_parser",
+    requires=["token.pos"],
+    assigns=["token.head", "token.dep", "token.is_sent_start", "doc.sents"],
+    default_config={
+        "model": {"@architectures": "spacy_xling.BundledParser.v1"},
+        "keep_heads": False,
+        "confidence": False,
+    },
+    default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
+)
+def make_parser(nlp: Language, name: str, model: Model, keep_heads: bool, confidence: bool) -> Any:
+    from .component import XlingParser
+
+    return XlingParser(nlp.vocab, model, name, keep_heads=keep_heads, confidence=confidence)
+
+
+@Language.component("xling_whitespace", assigns=["token.is_sent_start"])
+def mark_whitespace(doc: Doc) -> Doc:
+    """A blank line ends a sentence, and whitespace is tagged SPACE and starts none."""
+    spaces = doc.to_array("IS_SPACE").nonzero()[0].tolist()
+    is_parsed = spaces and doc.has_annotation("DEP")
+    for index in spaces:
+        token = doc[index]
+        token.pos_ = token.pos_ or "SPACE"
+        if not is_parsed:
+            token.is_sent_start = token.is_sent_start or False
+            if token.text.count("\n") > 1 and 0 < index < len(doc) - 1:
+                doc[index + 1].is_sent_start = True
+    return doc
+
+
+@Language.component("xling_sentencizer", assigns=["token.is_sent_start"])
+def split_at_punctuation(doc: Doc) -> Doc:
+    """Decide the boundaries that are still open, by the rule that the parser and readers use."""
+    from ..corpus.sentences import sentence_starts
+
+    words = [token for token in doc if not token.is_space]
+    starts = set(sentence_starts([token.text for token in words]))
+    for index, token in enumerate(words):
+        if token.is_sent_start is None:
+            token.is_sent_start = index > 0 and index in starts
+    return doc
+
+
+@registry.architectures("spacy_xling.BundledParser.v1")
+def bundled_parser() -> Model:
+    from .parser import Parser
+
+    return Parser.bundled().network
+
+
+@registry.architectures("spacy_xling.Parser.v1")
+def untrained_parser(
+    embed: str,
+    width: int,
+    encoder: list[int | str],
+    slots: list[str],
+    label_width: int,
+    hidden: int,
+    activation: str,
+    softmax: str,
+) -> Model:
+    from .parser import Design, Parser
+
+    design = Design(embed, width, encoder, slots, label_width, hidden, activation, softmax)
+    return Parser.untrained(design).network
+
+
+@registry.architectures("spacy_xling.Tagger.v1")
+def tagger(width: int, rows: int, encoder: list[int | str], by_sentence: bool) -> Model:
+    from .tagger import Tagger
+
+    return Tagger(width=width, rows=rows, encoder=encoder, by_sentence=by_sentence)
+
+
+@registry.readers("spacy_xling.Corpus.v1")
+def corpus_reader(path: Path | None) -> Callable[[Language], Iterable[Example]]:
+    """Examples whose predicted Docs keep their tags, which spacy.Corpus.v1 takes away."""
+    from .examples import read_examples
+
+    return lambda nlp: read_examples(path, nlp.vocab)
+
+
+@registry.callbacks("spacy_xling.NounChunks.v1")
+def noun_chunks_callback() -> Callable[[Language], Language]:
+    def install(nlp: Language) -> Language:
+        nlp.vocab.get_noun_chunks = noun_chunks
+        return nlp
+
+    return install
+
+
+def noun_chunks(tokens: Doc | Span) -> Iterator[tuple[int, int, int]]:
+    from .noun_chunks import find
+
+    return find(tokens)
