@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import accumulate, pairwise
-from os.path import commonprefix
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 from unicodedata import normalize
 
@@ -95,7 +94,7 @@ def compare(gold: Sequence[Block], predicted: Sequence[Block]) -> Comparison:
         return Comparison.of(*trees)
     (gold_text, gold_tokens), (text, tokens) = _tokens(gold), _tokens(predicted)
     if text != gold_text:
-        at = len(commonprefix([text, gold_text]))
+        at = next(i for i, pair in enumerate(zip_longest(text, gold_text)) if pair[0] != pair[1])
         raise XlingError(
             f"The two texts differ: the gold has {gold_text[at : at + 30]!r} where the prediction "
             f"has {text[at : at + 30]!r}. Score a parse of the gold file's own text."

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..errors import XlingError
@@ -24,10 +25,8 @@ def split(line: str, delimiter: str) -> list[str]:
         return re.split("[ \t]+", line.strip(" \t"))
     cells = line.split(delimiter)
     if '"' in line and delimiter != "\t":
-        try:
-            cells = next(csv.reader([line], delimiter=delimiter, strict=True))
-        except csv.Error:
-            pass  # Typed by hand, so the quote mark is a word.
+        with suppress(csv.Error):  # Then the line was typed, and the quote mark is a word.
+            cells = next(csv.reader([line.rstrip(" ")], delimiter=delimiter, strict=True))
     elif '"' in line and (re.search('""|[,;]', line) or line[0] == line[-1] == '"'):
         cells = [unquote(cell) for cell in cells]
     return [cell.strip(" ") for cell in cells]

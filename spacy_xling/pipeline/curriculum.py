@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -47,7 +47,9 @@ class Curriculum:
     def _episode(self, parser: Parser, treebank: Text, random: Generator) -> list[Lesson]:
         draw = random.random()
         if draw < self.no_table:
-            return [parser.lesson(self._vary(_run(treebank, self.episode_words, random), random))]
+            # Without vectors to tell it the word order, the parser should expect a real one.
+            trees = _run(treebank, self.episode_words, random)
+            return [parser.lesson(replace(self, made_up=0)._vary(trees, random))]
         if draw < self.no_table + self.short_text:
             trees = self._vary(_run(treebank, self.episode_words, random), random)
             size = int(np.exp(random.uniform(*np.log(SHORT))))

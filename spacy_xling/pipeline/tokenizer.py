@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from spacy import util
 from spacy.language import Language
@@ -42,7 +42,7 @@ def is_unspaced(sentences: Sequence[list[Token]]) -> bool:
 def guess_spaces(sentence: list[Token]) -> list[Token]:
     """For a corpus of words alone: clitics and punctuation lean on their neighbours."""
     spaced, quoting = [], False
-    for token, following in zip(sentence, sentence[1:]):
+    for token, following in pairwise(sentence):
         left, right = token.form, following.form
         quoting ^= left == '"'
         opens = unicodedata.category(left[-1]) in ("Ps", "Pi") or (left == '"' and quoting)

@@ -1,0 +1,1 @@
+"""The measurements behind docs/. Run each as `python -m benchmarks.NAME` from the checkout."""

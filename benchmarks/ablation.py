@@ -1,0 +1,52 @@
+"""The recipe without each of its parts, in short runs that hold out source families in turn."""
+
+from functools import partial
+from typing import Any
+
+from spacy_xling.pipeline import transfer
+from spacy_xling.sources.names import language_of
+
+from .common import CONFIGS, Score, blank, mean, publish, score, sources, stored, targets
+
+WORDS = 4_000_000
+FOLDS = (
+    ("tr", "ug", "zh", "lzh", "azz", "ka", "id"),
+    ("ar", "he", "akk", "cop", "bej", "say", "ko", "ja", "vi"),
+)
+CHANGES: dict[str, dict[str, Any]] = {
+    "The recipe": {},
+    "No made-up languages": {"curriculum.made_up": 0},
+    "No balance by family": {"curriculum.family_balance": 0},
+    "No tag noise": {f"curriculum.{kind}_tags": 0 for kind in ("coarse", "disputed", "wrong")},
+    "Windows in place of scans": {"network.encoder": [1, 1, 2, 4]},
+    "No vectors": {"curriculum.no_table": 1},
+}
+
+
+def run(changes: dict[str, Any], fold: int) -> dict[str, Score]:
+    overrides = {"training.words": WORDS, "training.seed": fold, **changes}
+    recipe = transfer.Recipe.load(CONFIGS / "base.cfg", overrides)
+    held = {n: trees.spread(500) for n, trees in sources().items() if language_of(n) in FOLDS[fold]}
+    parser = transfer.train(recipe, {n: trees for n, trees in sources().items() if n not in held})
+
+    def measure(gold: Any) -> Score:
+        fitted = parser if "curriculum.no_table" in changes else parser.fit([gold])
+        return score(gold, fitted.parse(blank(gold)).trees)
+
+    groups = {"Held-out families": held, "Targets": targets()}
+    return {name: mean(map(measure, group.values())) for name, group in groups.items()}
+
+
+def main() -> None:
+    folds = range(len(FOLDS))
+    jobs = {f"{name} {k}": partial(run, change, k) for name, change in CHANGES.items() for k in folds}
+    results = stored("ablation", jobs)
+    rows = {
+        name: {part: mean(results[f"{name} {k}"][part] for k in folds) for part in results[f"{name} 0"]}
+        for name in CHANGES
+    }
+    publish("ablation", {"Mean UAS/LAS of two folds": rows})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+import errno
+import gzip
+import re
+import shutil
+
+import pytest
+from helpers import DEMO_TEXT, DEMO_TREES, ROOT, rows
+
+from spacy_xling.corpus.block import Block
+
+
+def without_arcs(conllu):
+    return re.sub(r"(?m)^((?:[^\t\n]*\t){6})[^\t]*\t[^\t]*", r"\1_\t_", conllu)
+
+
+def test_parse_changes_only_head_and_deprel_and_ignores_the_old_ones(xling, file):
+    gold = DEMO_TREES.read_text("utf-8")
+    parsed = xling("parse", DEMO_TREES)
+    assert without_arcs(parsed) == without_arcs(gold) != parsed
+    assert xling("parse", file(without_arcs(gold))) == parsed
+
+
+def test_every_form_of_a_corpus_gives_the_same_trees(xling, tmp_path):
+    expected = [row[6:8] for row in rows(xling("parse", DEMO_TEXT))]
+    for name in ("a/x.conllu", "b/x.spacy", "c/x.conllu.gz"):
+        xling("convert", DEMO_TEXT, "--output", tmp_path / name)
+        (tmp_path / name).with_name("README.md").write_text("Not a corpus.")
+        assert [row[6:8] for row in rows(xling("parse", (tmp_path / name).parent))] == expected
+    assert gzip.decompress((tmp_path / "c/x.conllu.gz").read_bytes()).startswith(b"# sent_id")
+
+
+def test_a_docbin_keeps_text_and_trees(xling, tmp_path):
+    xling("convert", DEMO_TREES, "--output", tmp_path / "x.spacy")
+    assert rows(xling("convert", tmp_path / "x.spacy")) == rows(DEMO_TREES.read_text("utf-8"))
+
+
+def test_convert_leaves_out_test_sentences(xling, file):
+    test = file("Is/X feirmeoir/X é/X ./X\n")
+    kept = [s for s in DEMO_TREES.read_text("utf-8").split("\n\n") if "demo-7" not in s]
+    assert xling("convert", DEMO_TREES, "--exclude", test) == "\n\n".join(kept)
+
+
+def test_confidence_is_repeatable_and_replaces_itself(xling, file):
+    once = xling("parse", DEMO_TREES, "--confidence")
+    assert all(re.search(r"(^|No\|)HeadConfidence=[01]\.\d\d$", row[9]) for row in rows(once))
+    assert xling("parse", file(once), "--confidence") == once
+
+
+def test_keep_heads(xling, file):
+    gold = DEMO_TREES.read_text("utf-8").replace("\t4\tdet", "\t2\tdet:odd")
+    assert xling("parse", file(gold), "--keep-heads") == gold
+    parsed = xling("parse", file(gold.replace("\t4\tamod", "\t_\t_")), "--keep-heads")
+    assert rows(parsed)[2][6:8] == ["2", "det:odd"] and rows(parsed)[4][6] != "_"
+
+
+def test_inputs_and_other_folders_are_never_overwritten(xling, file, built, tmp_path):
+    path = file("a/X\n")
+    (tmp_path / "link").symlink_to(path)
+    assert "overwrite" in xling("parse", path, "--output", tmp_path / "link", fails=True)
+    assert "overwrite" in xling("convert", tmp_path, "--output", path, fails=True)
+    build = ["build", DEMO_TEXT, "--lang", "ga", "--no-tagger", "--output"]
+    assert "not a pipeline that we built" in xling(*build, tmp_path, fails=True)
+    ours = shutil.copytree(built, tmp_path / "ours")
+    xling(*build, ours)
+    (ours / "notes.txt").write_text("Mine.")
+    assert "notes.txt" in xling(*build, ours, fails=True)
+    assert path.read_text() == "a/X\n"
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
+def test_an_interrupted_write_leaves_the_old_output(xling, file, tmp_path, monkeypatch, fault):
+    output, calls = file("old", "out.conllu"), []
+
+    def fail_later(block):
+        if calls:
+            raise fault
+        calls.append(block)
+        return "new"
+
+    monkeypatch.setattr(Block, "to_conllu", fail_later)
+    xling("parse", DEMO_TREES, DEMO_TEXT, "--output", output, fails=True)
+    assert list(tmp_path.iterdir()) == [output] and output.read_text() == "old"
+
+
+def test_mistakes_get_messages(xling, tmp_path):
+    assert "no such file" in xling("parse", tmp_path / "absent", fails=True)
+    assert "neither" in xling("parse", DEMO_TEXT, "--model", tmp_path, fails=True)
+    assert "no trees" in xling("evaluate", DEMO_TEXT, "--predicted", DEMO_TEXT, fails=True)
+    assert "--vars.corpus" in xling("fetch", "zzz", "--output", tmp_path, fails=True)
+    assert "cannot name" in xling("build", DEMO_TEXT, "--lang", "../x", "-o", tmp_path, fails=True)
+
+
+def test_sources_ranks_a_sister_language_high(xling):
+    ranked = [line.split("\t")[0] for line in xling("sources", DEMO_TEXT).splitlines()[1:]]
+    assert len(ranked) == 52 and "gd_arcosg" in ranked[:3]
+
+
+@pytest.mark.parametrize("config", ["base", "paper", "direct", "outside"])
+def test_each_recipe_learns_is_seeded_and_builds(xling, file, tmp_path, config):
+    words = {row[1] for row in rows(DEMO_TREES.read_text("utf-8"))}
+    file("".join(f"{word} {len(word) / 9} 1\n" for word in sorted(words)), "all.vec")
+    settings = ["most_epochs=400", "words=12000", "batch_words=60"]
+    arguments = ["train", DEMO_TREES, "--config", ROOT / f"configs/{config}.cfg", "--select", "pos"]
+    arguments += ["--target", DEMO_TEXT, "--lang", "ga", "--word2vec", tmp_path / "all.vec"]
+    arguments += [f"--set=training.{setting}" for setting in settings]
+    for name in "ab":
+        xling(*arguments, "--output", tmp_path / name)
+    assert len({(tmp_path / name / "xling_parser/parser.bin").read_bytes() for name in "ab"}) == 1
+    options = ["--lang", "ga", "--no-tagger", "--parser", tmp_path / "a", "--output", tmp_path / "c"]
+    xling("build", DEMO_TEXT, *options)
+    assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "c").split()[5]) > 75
+
+
+def test_the_report_keeps_text_as_text(xling, file):
+    attack = "<script>alert(1)</script>"
+    gold = DEMO_TREES.read_text("utf-8").replace("capall", attack).replace("amod", f"a{attack}")
+    page = xling("report", file(gold, "<b>.conllu"))
+    assert "<script" not in page and "<b>" not in page and "&lt;script&gt;" in page
+    assert page.count("<svg") == 10 and "Scores by relation" in page and 'wrong"><title>' in page
+    assert not re.search(r'(src|href)="[^#]', page)
+    page = xling("report", file("רָאָה/VERB כֶּלֶב/NOUN\n"))
+    assert 'dir="rtl"' in page and "Scores by relation" not in page

@@ -1,0 +1,46 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import is_projective, is_tree, random_text, trees_of
+
+from spacy_xling.corpus.text import Column
+from spacy_xling.errors import XlingError
+from spacy_xling.sources import madeup, ngrams, wals
+
+
+def test_divergence_matches_its_definition():
+    def distribution(text):
+        sentences = [tuple(text.tags[start:end]) for start, end in text.bounds]
+        found = Counter(s[i : i + n] for s in sentences for n in range(2, 6) for i in range(len(s) - n + 1))
+        return Counter({gram: count / found.total() for gram, count in found.items()})
+
+    texts = [replace(text, tags=text.tags % 3) for text in map(random_text, (0, 1))]
+    p, q = map(distribution, texts)
+    expected = sum(d[x] * np.log2(2 * d[x] / (p[x] + q[x])) for d in (p, q) for x in d) / 2
+    profiles = [ngrams.Profile.of(text.pieces(20)) for text in texts]
+    assert ngrams.divergence(*profiles) == pytest.approx(expected)
+    assert ngrams.divergence(profiles[0], profiles[0]) == pytest.approx(0)
+
+
+def test_wals_ranking():
+    atlas = {"ga": {"a": "1", "b": "2"}, "gd": {"a": "1", "b": "2"}, "ar": {"a": "1"}}
+    ranking = wals.rank("gle", ["zz_x", "arb_pud", "gd_arcosg"], atlas)
+    assert ranking == [("gd_arcosg", 1, 2), ("arb_pud", pytest.approx(0.5**0.5), 1), ("zz_x", 0, 0)]
+    with pytest.raises(XlingError, match="WALS has no"):
+        wals.rank("cy", [], atlas)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_made_up_languages_keep_their_arcs(seed):
+    def arcs(text):
+        names = np.array(text.feats.tolist())
+        return set(zip(names, names[text.head_positions], text.deprels.tolist()))
+
+    text, random = random_text(seed), np.random.default_rng(seed)
+    text = replace(text, feats=Column.of([str(word) for word in range(len(text))]))
+    reordered = madeup.reorder(text, random)
+    thinned = madeup.drop_function_words(reordered, random)
+    assert arcs(thinned) <= arcs(reordered) == arcs(text)
+    assert all(is_tree(tree) and is_projective(tree) for tree in trees_of(thinned))
