@@ -6,7 +6,8 @@ vars:
   lang: "ga"
   corpus: "assets/downloads/${vars.lang}/text"
   gold: "assets/downloads/${vars.lang}/test"
-  # How to read your own corpus, as in "--tag-map my.map", and more options for build.
+  tag_map: "assets/universal.map"
+  # More options for convert and for build, as in "--columns 2,4" and "--licence MIT".
   reading: ""
   building: ""
   # For the workflow `transfer`.
@@ -31,13 +32,14 @@ commands:
     help: Download the language's treebank, unless vars.corpus is your own
     script:
       - 'python -m spacy xling fetch ${vars.lang} --only-for "${vars.corpus}"'
-    outputs: ["assets/downloads/${vars.lang}", "${vars.corpus}", "${vars.gold}"]
+    outputs: ["assets/downloads/${vars.lang}"]
 
   - name: convert
     help: Write the corpus as CoNLL-U, without the sentences of the test file
     script:
-      - 'python -m spacy xling convert "${vars.corpus}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
-    deps: ["${vars.corpus}", "${vars.gold}"]
+      - 'python -m spacy xling convert "${vars.corpus}" --tag-map "${vars.tag_map}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
+    # weasel would join a list of bare variables into one string.
+    deps: ["assets/downloads/${vars.lang}", "${vars.corpus}", "${vars.tag_map}", "${vars.gold}"]
     outputs: ["corpus/${vars.lang}.conllu"]
 
   - name: vectors

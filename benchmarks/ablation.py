@@ -39,10 +39,14 @@ def run(changes: dict[str, Any], fold: int) -> dict[str, Score]:
 
 def main() -> None:
     folds = range(len(FOLDS))
-    jobs = {f"{name} {k}": partial(run, change, k) for name, change in CHANGES.items() for k in folds}
+    jobs = {
+        f"{name} {k}": partial(run, change, k) for name, change in CHANGES.items() for k in folds
+    }
     results = stored("ablation", jobs)
     rows = {
-        name: {part: mean(results[f"{name} {k}"][part] for k in folds) for part in results[f"{name} 0"]}
+        name: {
+            part: mean(results[f"{name} {k}"][part] for k in folds) for part in results[f"{name} 0"]
+        }
         for name in CHANGES
     }
     publish("ablation", {"Mean UAS/LAS of two folds": rows})

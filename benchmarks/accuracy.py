@@ -52,7 +52,9 @@ def in_pieces(size: int, text: Text) -> Text:
 
 def coarse(gold: Text) -> Text:
     merged = {"AUX": "VERB", "PROPN": "NOUN", "SCONJ": "CCONJ"}
-    return replace(blank(gold), tags=np.array([TAG[merged.get(tag, tag)] for tag in UPOS])[gold.tags])
+    return replace(
+        blank(gold), tags=np.array([TAG[merged.get(tag, tag)] for tag in UPOS])[gold.tags]
+    )
 
 
 def mistagged(share: float, gold: Text) -> Text:
@@ -93,7 +95,9 @@ def main() -> None:
         "Vectors from one sentence": scores(partial(in_pieces, 1)),
         "No table": scores(lambda text: Parser.bundled().parse(text).trees),
         "No AUX, PROPN or SCONJ": scores(as_the_command, coarse),
-        **{f"{n}% wrong tags": scores(as_the_command, partial(mistagged, n / 100)) for n in (5, 10)},
+        **{
+            f"{n}% wrong tags": scores(as_the_command, partial(mistagged, n / 100)) for n in (5, 10)
+        },
     }
     chart(systems)
     means = {name: {"UAS/LAS": mean(row.values())} for name, row in conditions.items()}

@@ -23,8 +23,7 @@ RANDOM_DRAWS = 3
 def spare(lang: str) -> Text:
     """The release 2.15 trees outside the test file."""
     trees = read(a for a in files("target", lang, test=False) if "/r2.15/" in a.path)
-    tested = set(targets()[lang].fingerprints())
-    return trees.take(np.flatnonzero([key not in tested for key in trees.fingerprints()])).without_feats()
+    return trees.without(set(targets()[lang].fingerprints())).without_feats()
 
 
 @cache
@@ -84,8 +83,12 @@ def strategies(lang: str, size: int) -> dict[str, Score]:
     parsed, confidence = settled(lang).parse(blank(trees), confidence=True)
     assert confidence is not None
     orders: dict[str, list[Any]] = {
-        "Random": [np.random.default_rng(k).permutation(trees.sentence_count) for k in range(RANDOM_DRAWS)],
-        "Least confident": [np.argsort(np.add.reduceat(confidence, trees.starts[:-1]) / trees.lengths)],
+        "Random": [
+            np.random.default_rng(k).permutation(trees.sentence_count) for k in range(RANDOM_DRAWS)
+        ],
+        "Least confident": [
+            np.argsort(np.add.reduceat(confidence, trees.starts[:-1]) / trees.lengths)
+        ],
         "`suggest`": [suggesting.rank(parsed, confidence, set())],
     }
     words = size * len(trees) // trees.sentence_count
@@ -125,7 +128,10 @@ def main() -> None:
             name: {str(size): value for size, value in row.items()} for name, row in curves.items()
         },
         "Choosing sentences, at equal words": {
-            name: {f"{size} sentences": mean(row[name] for row in rows) for size, rows in chosen.items()}
+            name: {
+                f"{size} sentences": mean(row[name] for row in rows)
+                for size, rows in chosen.items()
+            }
             for name in chosen[20][0]
         },
         "Confidence, 23 targets": {name: {"Figure": x} for name, x in confidence_figures().items()},

@@ -28,7 +28,9 @@ def is_tree(heads):
         return False
 
     in_range = all(0 <= head <= len(heads) for head in heads)
-    return in_range and list(heads).count(0) == 1 and all(map(reaches_root, range(1, len(heads) + 1)))
+    return (
+        in_range and list(heads).count(0) == 1 and all(map(reaches_root, range(1, len(heads) + 1)))
+    )
 
 
 def is_projective(heads):
@@ -56,7 +58,9 @@ def random_text(seed, sentences=20, longest=12):
     feats = random.choice(["_", "Case=Nom", "Case=Acc|Number=Plur"], count).tolist()
     deprels = np.where(heads == 0, "root", random.choice(RELATIONS, count)).tolist()
     tags = random.integers(len(UPOS), size=count)
-    return Text(Column.of(forms), tags, Column.of(feats), heads, Column.of(deprels), starts_of(lengths))
+    return Text(
+        Column.of(forms), tags, Column.of(feats), heads, Column.of(deprels), starts_of(lengths)
+    )
 
 
 def trees_of(text):
@@ -90,11 +94,15 @@ def assert_gradient(loss, array, gradient):
         array[...] = original - step * direction
         below = loss()
         array[...] = original
-        assert (gradient * direction).sum() == pytest.approx((above - below) / (2 * step), 2e-3, 1e-5)
+        assert (gradient * direction).sum() == pytest.approx(
+            (above - below) / (2 * step), 2e-3, 1e-5
+        )
 
 
 def benchmark(name):
-    spec = importlib.util.spec_from_file_location(f"benchmarks.{name}", ROOT / f"benchmarks/{name}.py")
+    spec = importlib.util.spec_from_file_location(
+        f"benchmarks.{name}", ROOT / f"benchmarks/{name}.py"
+    )
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module

@@ -57,7 +57,10 @@ def test_every_tag_map_loads():
     [
         ("*/ARCOSG/*", "**/gd-parole.map"),
         ("*/copenhagen*/*/releases/*/da", "**/da-ddt.map"),
-        ("**/mlg/dev.txt", {own + end: tag for own, tag in MALAGASY.items() for end in ("", "-", "-H")}),
+        (
+            "**/mlg/dev.txt",
+            {own + end: tag for own, tag in MALAGASY.items() for end in ("", "-", "-H")},
+        ),
         ("**/Indonesian_Manually_Tagged_Corpus.tsv", INDONESIAN),
         ("*/masakhane-pos/*/data/yor", {}),
         ("*/masakhane-pos/*/data/wol", {}),
@@ -91,7 +94,9 @@ def test_raw_scores_agree_with_udeval(xling, file, tmp_path):
     text = file(" ".join(line[9:] for line in lines if line.startswith("# text = ")))
     xling("parse", text, "--raw", "--model", tmp_path / "cy", "--output", tmp_path / "out.conllu")
     xling("evaluate", test, "--raw", "--model", tmp_path / "cy", "--output", tmp_path / "s.json")
-    theirs = udeval.evaluate(*map(udeval.load_conllu_file, map(str, (test, tmp_path / "out.conllu"))))
+    theirs = udeval.evaluate(
+        *map(udeval.load_conllu_file, map(str, (test, tmp_path / "out.conllu")))
+    )
     ours = json.loads((tmp_path / "s.json").read_text())["ud"]
     for name in ("Tokens", "Sentences", "Words", "UPOS", "UAS", "LAS"):
         assert ours[name.lower()] == pytest.approx(100 * theirs[name].f1, abs=0.005)
@@ -99,5 +104,7 @@ def test_raw_scores_agree_with_udeval(xling, file, tmp_path):
 
 def test_wals_knows_ordinary_codes(tmp_path):
     atlas = wals.load(tmp_path)
-    assert all(wals.canonical(code) in atlas for code in ("ga", "gle", "zh", "ar", "fa", "no", "hr"))
+    assert all(
+        wals.canonical(code) in atlas for code in ("ga", "gle", "zh", "ar", "fa", "no", "hr")
+    )
     assert wals.rank("ga", ["ja_gsd", "gd_arcosg", "en_ewt"], atlas)[0].source == "gd_arcosg"

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..corpus import assets, files
+from ..corpus.text import Text
 from ..errors import XlingError
 from ..pipeline import building, card, tuning
 from ..pipeline.building import Material
@@ -41,42 +42,38 @@ def build(
     """Make a spaCy pipeline for one language from tagged text. Trees in INPUT are ignored."""
     reading.protect(output, *inputs, *trees or (), dev, vectors, Path(parser) if parser else None)
     building.check_replaceable(output)
-    nlp, corpus = building.blank(lang, name), reading.corpus(inputs)
-    corrections = reading.side_corpus(*trees) if trees else None
-    corrected = (
-        tuning.annotated(corrections.trees(complete=False, one_root=True)) if corrections else None
+    nlp, corpus, model = (
+        building.blank(lang, name),
+        reading.corpus(inputs),
+        building.load_parser(parser),
     )
-    if corrected is not None and not len(corrected):
-        raise XlingError(
-            f"{trees and trees[0]} has no heads or labels. Give --trees corrected trees."
-        )
-    table = Table.load(vectors) if vectors else None
+    corrections = reading.side_corpus(*trees or ())
+    corrected = Text.join([])
+    if trees:
+        corrected = tuning.annotated(corrections.trees(complete=False, one_root=True))
+        if not len(corrected):
+            raise XlingError(f"{trees[0]} has no heads or labels. Give --trees corrected trees.")
     held_out = Material.read(reading.corpus([dev]).blocks()) if dev else None
-
     blocks = corpus.blocks()
     material = Material.read(blocks)
-    sizes = [len(material.text)]
-    rest = (sizes.append(len(block)) or block.text for block in blocks)  # type: ignore[func-returns-value]
-    model = building.load_parser(parser)
-    if table:
-        model = model.with_table(table, vectors)
+
+    if vectors:
+        model = model.with_table(Table.load(vectors), vectors)
     elif model.table is None or model.space.method == "context":
-        model = model.fit(chain([material.text], rest))
-    text = tuning.opening([material.text])
+        unseen = corrected.without(set(material.text.fingerprints())) if trees else corrected
+        model = model.fit(chain([material.text, unseen], (block.text for block in blocks)))
     if adapt:
-        model = tuning.adapt(model, text)
-    if corrected is not None:
+        model = tuning.adapt(model, tuning.opening([material.text]))
+    if trees:
         log.info("Learning from %d corrected trees", corrected.sentence_count)
-        model = tuning.teach(model, corrected, text)
+        model = tuning.teach(model, corrected, material.text)
 
     building.add_front(nlp, material, held_out, tagger)
     building.add_parser(nlp, model)
     used = files.expand([origin]) if origin else corpus.paths
+    credits = card.credits(used, credit, licence) + assets.credits_of(corrections.paths)
     nlp.meta["xling"].update(
-        words=sum(sizes),
-        trees=corrected.fingerprints() if corrected else [],
-        corpus=card.credits(used, credit, licence)
-        + assets.credits_of(corrections.paths if corrections else []),
+        words=len(material.text), trees=corrected.fingerprints(), corpus=credits
     )
     building.save(nlp, output)
     log.info("Wrote %s", output)

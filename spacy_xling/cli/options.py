@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
@@ -50,19 +50,20 @@ class Reading:
         if self.format and self.format not in (*FORMATS, *ALIASES):
             raise XlingError(f"--format is one of: {', '.join(FORMATS)}.")
         maps = [self.tag_map] if self.tag_map else []
-        tags = TagMap.load(self.tag_map, self.encoding) if self.tag_map else TagMap()
+        tags = TagMap.load(self.tag_map) if self.tag_map else TagMap()
         return Corpus(files.expand(paths, skip=maps), tags, self.format, columns, self.encoding)
 
     def side_corpus(self, *paths: Path) -> Corpus:
         """Trees or test text beside the main input: our own output, or a UD file, so UTF-8."""
-        return Reading(self.tag_map if self.encoding == "utf-8" else None).corpus(paths)
+        return replace(Reading(self.tag_map).corpus(paths), encoding=None)
 
     def protect(self, output: Path | None, *inputs: Path | None) -> None:
         """Refuse an output that is, or holds, one of the inputs."""
         if output is None or not output.exists():
             return
         for path in filter(None, (*inputs, self.tag_map)):
-            if path == files.STDIN or not path.exists():
+            path = Path("/dev/stdin") if path == files.STDIN else path
+            if not path.exists():
                 continue
             place, target = path.resolve(), output.resolve()
             if (

@@ -26,12 +26,15 @@ def suggest(
 ) -> None:
     """Write the parsed sentences that are most worth correcting, best first.
 
-    Skips those that are done: in --trees, learned by --model, or with a tree in a partly parsed INPUT.
+    Skips the sentences that are done: those in --trees, those that --model learned from, and
+    those with trees in a partly parsed INPUT.
     """
     reading.protect(output, *inputs, *trees or ())
     done = set(building.facts_of(model).get("trees", ()) if model else ())
     if trees:
-        done.update(tuning.annotated(reading.side_corpus(*trees).trees(complete=False)).fingerprints())
+        done.update(
+            tuning.annotated(reading.side_corpus(*trees).trees(complete=False)).fingerprints()
+        )
     blocks, size = [], 0
     for block in reading.corpus(inputs).blocks():
         blocks.append(block)

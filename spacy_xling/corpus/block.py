@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from conllu.parser import parse_comment_line
 
 from ..errors import XlingError
 from .tagset import TagMap, UnknownTags
@@ -50,6 +51,8 @@ class Block:
             self.tags[word] = TAG[tag]
             if tidy or upos[word] == "_" or tag_map.mapped(own) or tag_map.mapped(xpos[word]):
                 upos[word] = tag
+                if own.upper() == tag:
+                    continue
                 if xpos[word] == "_":
                     xpos[word] = own
                 elif xpos[word] != own:
@@ -97,11 +100,8 @@ class Block:
         return self.lines[self._line_bounds[sentence] : self._line_bounds[sentence + 1]]
 
     def comment(self, sentence: int, name: str) -> str | None:
-        for line in self.sentence_lines(sentence):
-            key, _, value = line.partition("=")
-            if key.startswith("#") and key[1:].strip() == name:
-                return value.strip()
-        return None
+        comments = (line for line in self.sentence_lines(sentence) if line.startswith("#"))
+        return dict(pair for line in comments for pair in parse_comment_line(line)).get(name)
 
     def without(self, fingerprints: Container[str]) -> "Block":
         """The block less the sentences that have these fingerprints."""

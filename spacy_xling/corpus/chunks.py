@@ -29,7 +29,8 @@ class Chunk:
 
     def read(self) -> Block:
         """Check the structure, and drop surplus blank lines and the spaces that end word lines."""
-        lines, places, starts, surplus = self.conllu[:-1].split("\n"), [], [0], []
+        lines, places, starts = self.conllu[:-1].split("\n"), [], [0]
+        surplus: list[int] = []
         count = 0
         for place, line in enumerate(lines):
             if line.startswith(f"{count + 1}\t"):

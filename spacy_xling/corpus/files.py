@@ -57,18 +57,19 @@ def open_bytes(path: Path) -> Iterator[Any]:
             raise XlingError(f"{name_of(path)} is damaged or cut short. Copy it again.") from None
 
 
-def decode(stream: Any, origin: str, encoding: str) -> Iterator[tuple[int, str]]:
-    """Runs of whole lines, each with its first line's number. Every line ends in a newline."""
+def decode(stream: Any, origin: str, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, each with its first line's number. Every line ends in a newline.
+
+    An encoding of None is UTF-8, for files to which --encoding does not apply.
+    """
     try:
         # Bad bytes come through as surrogates, so that we can say which line they are on.
-        reader = io.TextIOWrapper(stream, encoding, "surrogateescape")
+        reader = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape")
     except LookupError:
         raise XlingError(f"Unknown encoding {encoding!r}. Try utf-16, cp1252 or latin-1.") from None
     number = 1
-    remedy = (
-        f"this is not {encoding} text. Save the file as UTF-8, or name its encoding, "
-        "as in --encoding cp1252 or --encoding utf-16."
-    )
+    remedy = f"this is not {reader.encoding} text. Save the file as UTF-8"
+    remedy += ", or name its encoding, as in --encoding cp1252 or utf-16." if encoding else "."
     try:
         while text := reader.read(READ_SIZE):
             tail = reader.readline(LONGEST_LINE)
@@ -102,6 +103,6 @@ def numbered_lines(runs: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]
         yield from enumerate(text[:-1].split("\n"), number)
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     with open_bytes(path) as stream:
         yield from numbered_lines(decode(stream, name_of(path), encoding))

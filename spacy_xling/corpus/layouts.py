@@ -36,7 +36,8 @@ def recognise(sample: Lines, tags: TagMap, origin: str) -> str:
         origin,
         number,
         f"{line[:60]!r} does not start any tagged layout that we know. Name the layout with "
-        f"--format ({', '.join(FORMATS)}). If the text has no tags, parse it with --raw and --model.",
+        f"--format ({', '.join(FORMATS)}). "
+        "If the text has no tags, parse it with --raw and --model.",
     )
 
 

@@ -28,7 +28,7 @@ class Corpus:
     tag_map: TagMap = field(default_factory=TagMap)
     format: str | None = None
     columns: Sequence[str] = ()
-    encoding: str = "utf-8"
+    encoding: str | None = "utf-8"
 
     def __iter__(self) -> Iterator[Block]:
         return map_blocks(lambda block: block, self.chunks(), self.tag_map)

@@ -1,11 +1,11 @@
 """Attachment scores: ours, without punctuation, and those of UD's official scorer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -24,6 +24,7 @@ class Comparison:
     predicted: Text
     match: Array  # The predicted word, or -1.
     token_f1: float = 100.0
+    sentence_f1: float = 100.0
 
     def __post_init__(self) -> None:
         gold, predicted, match = self.gold, self.predicted, self.match
@@ -49,12 +50,10 @@ class Comparison:
     def summary(self) -> dict[str, Any]:
         gold, predicted, match = self.gold, self.predicted, self.match
         mean_words = (len(gold) + len(predicted)) / 2
-        ends = [set(map(tuple, np.c_[s[:-1], s[1:] - 1])) for s in (gold.starts, predicted.starts)]
-        sentences = sum((match[first], match[last]) in ends[1] for first, last in ends[0])
         tags = (match >= 0) & (gold.tags == predicted.tags[match])
         official = {
             "tokens": self.token_f1,
-            "sentences": _percent(sentences, (len(ends[0]) + len(ends[1])) / 2),
+            "sentences": self.sentence_f1,
             "words": _percent((match >= 0).sum(), mean_words),
             "upos": _percent(tags.sum(), mean_words),
             "uas": _percent(self.heads.sum(), mean_words),
@@ -86,40 +85,52 @@ def _percent(part: Any, whole: Any) -> float:
     return float(100 * part / whole) if whole else 0.0
 
 
+class Cuts(NamedTuple):
+    """A text without its spaces, and where an analysis cuts it."""
+
+    text: str
+    tokens: dict[int, tuple[int, int]]  # At each cut, how many words and tokens come before.
+    sentences: list[int]
+
+    @classmethod
+    def of(cls, blocks: Sequence[Block]) -> "Cuts":
+        sentences = [found for block in blocks for found in surface.tokens(block, split=False)]
+        tokens = [token for sentence in sentences for token in sentence]
+        forms = [re.sub(r"\s", "", normalize("NFC", token.form)) for token in tokens]
+        cuts = list(accumulate(map(len, forms), initial=0))
+        words = accumulate((len(token.words) for token in tokens), initial=0)
+        ends = [cuts[count] for count in accumulate(map(len, sentences), initial=0)]
+        return cls("".join(forms), dict(zip(cuts, zip(words, range(len(cuts))))), ends)
+
+
 def compare(gold: Sequence[Block], predicted: Sequence[Block]) -> Comparison:
     """Align two analyses of one text by their characters, so tokens and sentences may differ."""
     trees = [Text.join([block.trees() for block in blocks]) for blocks in (gold, predicted)]
-    words = [text.words.tolist() for text in trees]
-    if words[0] == words[1]:
-        return Comparison.of(*trees)
-    (gold_text, gold_tokens), (text, tokens) = _tokens(gold), _tokens(predicted)
-    if text != gold_text:
-        at = next(i for i, pair in enumerate(zip_longest(text, gold_text)) if pair[0] != pair[1])
+    words, true, found = [text.words.tolist() for text in trees], Cuts.of(gold), Cuts.of(predicted)
+    if found.text != true.text:
+        if words[0] == words[1]:  # One of the two lacks its multiword tokens.
+            return Comparison.of(*trees)
+        at = next(i for i, (a, b) in enumerate(zip_longest(found.text, true.text)) if a != b)
         raise XlingError(
-            f"The two texts differ: the gold has {gold_text[at : at + 30]!r} where the prediction "
-            f"has {text[at : at + 30]!r}. Score a parse of the gold file's own text."
+            f"The two texts differ: the gold has {true.text[at : at + 30]!r} where the prediction "
+            f"has {found.text[at : at + 30]!r}. Score a parse of the gold file's own text."
         )
     # Between two cuts that both make, words pair up if each is the whole stretch, or if they
     # match in a stretch that has a multiword token.
-    match, same = np.full(len(trees[0]), -1), 0
-    for start, end in pairwise(sorted(gold_tokens.keys() & tokens.keys())):
-        (first, gold_index), (last, gold_end) = gold_tokens[start], gold_tokens[end]
-        (other, index), (other_last, index_end) = tokens[start], tokens[end]
-        same += gold_end - gold_index == index_end - index == 1
+    match = np.full(len(trees[0]), -1)
+    for start, end in pairwise(sorted(true.tokens.keys() & found.tokens.keys())):
+        (first, gold_index), (last, gold_end) = true.tokens[start], true.tokens[end]
+        (other, index), (other_last, index_end) = found.tokens[start], found.tokens[end]
         if last - first == other_last - other == 1:
             match[first] = other
         elif last - first > gold_end - gold_index or other_last - other > index_end - index:
             matcher = SequenceMatcher(None, words[0][first:last], words[1][other:other_last])
             for a, b, size in matcher.get_matching_blocks():
                 match[first + a : first + a + size] = other + b + np.arange(size)
-    token_f1 = _percent(same, (len(gold_tokens) + len(tokens)) / 2 - 1)
-    return Comparison(trees[0], trees[1], match, token_f1)
+    f1s = _span_f1(true.tokens, found.tokens), _span_f1(true.sentences, found.sentences)
+    return Comparison(trees[0], trees[1], match, *f1s)
 
 
-def _tokens(blocks: Sequence[Block]) -> tuple[str, dict[int, tuple[int, int]]]:
-    """The text without spaces and, at each cut, how many words and tokens come before it."""
-    tokens = [t for block in blocks for found in surface.tokens(block, split=False) for t in found]
-    forms = [re.sub(r"\s", "", normalize("NFC", token.form)) for token in tokens]
-    cuts = accumulate(map(len, forms), initial=0)
-    words = accumulate((len(token.words) for token in tokens), initial=0)
-    return "".join(forms), dict(zip(cuts, zip(words, range(len(tokens) + 1))))
+def _span_f1(true_cuts: Iterable[int], found_cuts: Iterable[int]) -> float:
+    true, found = set(pairwise(true_cuts)), set(pairwise(found_cuts))
+    return _percent(2 * len(true & found), len(true) + len(found))

@@ -26,7 +26,8 @@ def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
             for line in lines
             if (match := re.match(r"(\d+)-(\d+)\t", line))
         }
-        found, word = [], start
+        found: list[Token] = []
+        word = start
         while word < end:
             stop, cells = ranges.get(word, (word, None))
             stop = max(stop, word + 1)

@@ -48,6 +48,13 @@ def _is_comment(line: str, delimiter: str) -> bool:
     return line.startswith("#") and (delimiter not in line or bool(re.match(r"# \w+ =", line)))
 
 
+def _is_title(cells: list[str], delimiter: str, tags: TagMap) -> bool:
+    """A lone cell above a spreadsheet's data, unless it may be a word that lost its tab or tag."""
+    words = cells[0].split()
+    is_lone = bool(words) and not any(cells[1:])
+    return is_lone and (delimiter in ",;" or (len(words) > 1 and not tags.get(words[-1])))
+
+
 def _heading(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell).lower()
 
@@ -93,9 +100,8 @@ class Columns:
             problem = f"no header names {' and '.join(named)}. Give --columns as numbers."
             raise XlingError.at(origin, rows[0][0], problem)
 
-        # In a spreadsheet, a lone cell above the data is a title.
         first = 1
-        while delimiter in ",;" and len(rows) > 1 and sum(map(bool, rows[0][1])) == 1:
+        while len(rows) > 1 and _is_title(rows[0][1], delimiter, tags):
             first = rows.pop(0)[0] + 1
         chosen = chosen or _guess([cells for _, cells in rows if len(cells) == width], tags)
         if not chosen:
@@ -148,6 +154,8 @@ class Columns:
             raise XlingError.at(origin, number, problem)
         cells += [""] * -surplus
         form, tag = cells[self.word], cells[self.tag]
+        if not form and not tag:
+            return []
         if not form or not tag or "\t" in form + tag:
             problem = f"expected a word and a tag, but found {line[:60]!r}. Fill in the gap."
             raise XlingError.at(origin, number, problem)

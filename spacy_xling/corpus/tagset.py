@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from ..errors import XlingError
 from .files import read_lines
@@ -12,7 +13,8 @@ from .text import UPOS
 # UD 1 and Petrov, Das and McDonald's tagset each name a few classes differently.
 UNIVERSAL = {tag: tag for tag in UPOS} | {"CONJ": "CCONJ", ".": "PUNCT", "PRT": "PART"}
 TAG_HEADINGS = ("upos", "upostag", "pos", "postag", "tag", "tags", "partofspeech", "xpos", "label")
-_MAP_LINE = re.compile(r'(.+?)[\s,;]+"?([^\s,;"#][^\s,;"]*)"?[\s,;]*(?:\s#.*)?')
+# A tag, its class, and perhaps a note. Only a tab or quotes let the tag itself have a space.
+_MAP_LINE = re.compile(r'("(?:[^"]|"")+"|[^\t]+(?=\t)|\S+?)[\s,;]+"?([^\s,;"]+)"?(?:[\s,;].*)?')
 
 
 def unquote(cell: str) -> str:
@@ -25,23 +27,17 @@ class TagMap:
     pairs: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, path: Path, encoding: str = "utf-8") -> "TagMap":
-        try:
-            lines = list(read_lines(path))
-        except XlingError:  # A legacy corpus may come with a map in its own encoding.
-            lines = list(read_lines(path, encoding))
+    def load(cls, path: Path) -> "TagMap":
         pairs: dict[str, str] = {}
-        for number, line in lines:
-            match = _MAP_LINE.fullmatch(line := line.strip())
-            own, target = (unquote(match[1]), match[2]) if match else ("", "")
-            upos = UNIVERSAL.get(target.upper())
-            if upos and not own.startswith("# "):
+        for number, line in read_lines(path):
+            match = _MAP_LINE.fullmatch(line := normalize("NFC", line.strip()))
+            own, target = (unquote(match[1].strip()), match[2]) if match else ("", "")
+            is_heading = not pairs and target.lower() in (*TAG_HEADINGS, "universal", "ud")
+            if upos := UNIVERSAL.get(target.upper()):
                 if pairs.setdefault(own, upos) != upos:
                     problem = f"{own} is already mapped to {pairs[own]}. Keep one of the two lines."
                     raise XlingError.at(path, number, problem)
-            elif line.strip(",;") and line[0] != "#":
-                if not pairs and target.lower() in (*TAG_HEADINGS, "universal", "ud"):
-                    continue
+            elif line.strip(",;") and line[0] != "#" and not is_heading:
                 problem = f"expected a tag, then one of {' '.join(UPOS)}, but found {line[:60]!r}."
                 raise XlingError.at(path, number, problem)
         return cls(pairs)

@@ -1,7 +1,7 @@
 """Tagged sentences as arrays: what the vectors and the parser work on."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -183,6 +183,9 @@ class Text:
         words = self.words.tolist()
         sentences = ("\t".join(words[start:end]).encode() for start, end in self.bounds)
         return [blake2b(sentence, digest_size=8).hexdigest() for sentence in sentences]
+
+    def without(self, fingerprints: Container[str]) -> "Text":
+        return self.take(np.flatnonzero([key not in fingerprints for key in self.fingerprints()]))
 
     def without_trees(self) -> "Text":
         return Text.tagged(self.forms, self.tags, self.feats, self.starts)

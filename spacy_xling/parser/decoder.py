@@ -65,7 +65,7 @@ def decode(
                     random, noise = _gumbel(random)
                     score += temperature * noise
                 if option != SHIFT:
-                    score += DECISIVE * _verdict(state, option, heads, start, waiting)
+                    score += DECISIVE * _verdict(state, option, heads, labels, start, waiting)
                 if score > best:
                     move, best = option, score
             label = UNKNOWN
@@ -123,11 +123,16 @@ def _best_label(weights: Weights, hidden: Array, move: int) -> tuple[int, float]
 
 
 @step
-def _verdict(state: Array, move: int, heads: Array, start: int, waiting: Array) -> int:
-    """-1 if the move loses a fixed arc, 1 if it must be made now to gain one, else 0."""
+def _verdict(
+    state: Array, move: int, heads: Array, labels: Array, start: int, waiting: Array
+) -> int:
+    """-1 if the move loses a fixed arc or label, 1 if it must be made now to gain one, else 0."""
     head, dependent = system.arc(state, move)
     fixed = heads[start + dependent - 1]
     if waiting[dependent] > 0 or (fixed != UNKNOWN and fixed != head):
+        return -1
+    makes_root = not system.buffer(state, 0) and not system.stack(state, 2)
+    if makes_root and labels[start + head - 1] != UNKNOWN and heads[start + head - 1] == UNKNOWN:
         return -1
     return int(fixed == head and move == LEFT)
 

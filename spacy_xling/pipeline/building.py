@@ -147,7 +147,7 @@ def locate(model: str | Path) -> Path:
 
 
 def load_parser(model: str | Path | None) -> Parser:
-    """A pipeline's parser alone, which loads much faster than the whole. None is the bundled one."""
+    """A pipeline's parser, without the cost of loading the rest. None is the bundled one."""
     if model is None:
         return Parser.bundled()
     folder = locate(model)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, MORPH, ORTH, POS, SENT_START
@@ -88,7 +89,7 @@ class Tokens:
             )
         heads[self.words] = self.words[parsed.head_positions]
         labels[self.words] = np.array(hashes, "u8")[parsed.deprels.ids]
-        table = np.stack([(heads - np.arange(len(heads))).view("u8"), labels], axis=1)
+        table: Any = np.stack([(heads - np.arange(len(heads))).view("u8"), labels], axis=1)
         for doc, (start, end) in zip(docs, pairwise(self.doc_starts.tolist())):
             if end > start:
                 doc.from_array([HEAD, DEP], table[start:end])

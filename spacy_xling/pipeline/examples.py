@@ -20,11 +20,13 @@ from .docs import Tokens
 def read_examples(path: Path | None, vocab: Vocab) -> Iterator[Example]:
     if path is None:
         raise XlingError("Name the treebanks, as in --paths.train a.conllu --paths.dev b.conllu.")
-    attributes = ["POS", "MORPH", "SENT_START"]
     for block in Corpus(expand([Path(path)])):
         for gold in docs_of(block, vocab):
-            doc = Doc(vocab, [t.text for t in gold], [bool(t.whitespace_) for t in gold])
-            yield Example(doc.from_array(attributes, gold.to_array(attributes)), gold)
+            words, spaces = [t.text for t in gold], [bool(t.whitespace_) for t in gold]
+            tags, morphs = [t.pos_ for t in gold], [str(t.morph) for t in gold]
+            starts = [t.is_sent_start for t in gold]
+            doc = Doc(vocab, words, spaces, pos=tags, morphs=morphs, sent_starts=[*starts])
+            yield Example(doc, gold)
 
 
 def score(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:

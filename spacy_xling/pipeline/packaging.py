@@ -19,7 +19,7 @@ from . import building, card
 
 def read_scores(paths: Iterable[Path]) -> dict[str, float]:
     """From what `evaluate --output` wrote to spaCy's names and fractions."""
-    performance = {}
+    performance: dict[str, float] = {}
     for path in paths:
         try:
             scores = srsly.read_json(path)

@@ -45,7 +45,7 @@ def _in_order(
 def _on_processes(jobs: int, job: Job, items: Iterable[Any]) -> Iterator[Any]:
     try:
         with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(job,)) as executor:
-            yield from _in_order(partial(executor.submit, _work), items, jobs)
+            yield from _in_order(lambda item: executor.submit(_work, item), items, jobs)
     except BrokenExecutor:
         raise XlingError("A worker died, perhaps for lack of memory. Try fewer --jobs.") from None
 

@@ -24,7 +24,7 @@ def load_tagger(model: str | None) -> Language:
     return nlp
 
 
-def read(nlp: Language, paths: Iterable[Path], encoding: str) -> Iterator[Chunk]:
+def read(nlp: Language, paths: Iterable[Path], encoding: str | None) -> Iterator[Chunk]:
     ids = count(1)
     for path in paths:
         yield from tag(nlp, files.read_lines(path, encoding), files.name_of(path), ids)

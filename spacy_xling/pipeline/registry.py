@@ -42,8 +42,8 @@ def mark_whitespace(doc: Doc) -> Doc:
         token.pos_ = token.pos_ or "SPACE"
         if not is_parsed:
             token.is_sent_start = token.is_sent_start or False
-            if token.text.count("\n") > 1 and 0 < index < len(doc) - 1:
-                doc[index + 1].is_sent_start = True
+            if index + 1 < len(doc) and (index == 0 or token.text.count("\n") > 1):
+                doc[index + 1].is_sent_start = index > 0
     return doc
 
 
@@ -108,7 +108,7 @@ def noun_chunks_callback() -> Callable[[Language], Language]:
     return install
 
 
-def noun_chunks(tokens: Doc | Span) -> Iterator[tuple[int, int, int]]:
+def noun_chunks(tokens: Doc | Span) -> Iterator[Any]:
     from .noun_chunks import find
 
     return find(tokens)

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Container, Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -15,8 +14,8 @@ SHORTEST, LONGEST = 5, 40  # Words. Other sentences come last.
 def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:
     """Sentences, best first: each covers the most doubt that those before it have not.
 
-    The corpus's doubt is pooled by word, by ending, and by kind of arc. Each time a pool is met in a
-    chosen or finished sentence, half of its doubt counts as settled.
+    The corpus's doubt is pooled by word, by ending, and by kind of arc. Each time a pool is met in
+    a chosen or finished sentence, half of its doubt counts as settled.
     """
     pools = _pools(trees)
     doubt = np.bincount(pools.ravel(), np.repeat(1 - confidence, pools.shape[1])) ** POWER
@@ -28,7 +27,11 @@ def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:
             doubt[members[sentence]] /= 2
 
     # Gains only fall, so a sentence that still leads after its gain is refreshed is the best.
-    queue = [(-np.inf, sentence) for key, sentence in dict(zip(keys, range(len(keys)))).items() if key not in done]
+    queue = [
+        (-np.inf, sentence)
+        for key, sentence in dict(zip(keys, range(len(keys)))).items()
+        if key not in done
+    ]
     heapq.heapify(queue)
     while queue:
         _, sentence = heapq.heappop(queue)

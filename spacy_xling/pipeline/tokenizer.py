@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import Any
 
 from spacy import util
 from spacy.language import Language
@@ -72,7 +73,7 @@ def learn(nlp: Language, sentences: Iterable[list[Token]]) -> Tokenizer:
     infixes = {f"(?<={edge}){_pattern(m)}(?={edge})" for m in marks for edge in (LETTER, r"\d")}
     defaults = nlp.Defaults
 
-    def choose(new: Iterable[str], old: Iterable[str] | None, frame: str) -> list[str]:
+    def choose(new: Iterable[str], old: Any, frame: str) -> list[str]:
         longest_first = sorted(new, key=lambda rule: (-len(rule), rule))
         kept = [rule for rule in longest_first if _margin(frame % rule, cuts) > 0]
         kept += [rule for rule in old or () if rule.strip() and _margin(frame % rule, cuts) > -3]

@@ -12,7 +12,7 @@ from ..parser.training import Schedule
 from .parser import Parser
 
 OPENING = 200_000  # Words. Vectors gain nothing from more.
-ADAPT_LEAST, ADAPT_MOST = 2_000, 30_000
+ADAPT_LEAST, ADAPT_MOST, ADAPT_LONGEST = 2_000, 30_000, 200  # Words.
 ADAPT = Schedule(0, batch_words=500, learn_rate=1e-3, weight_decay=0.05, dropout=0.3)
 ADAPT_EPOCHS = 2
 TEACH = Schedule(0, batch_words=200, learn_rate=2e-3, weight_decay=0.05, dropout=0.3)
@@ -38,6 +38,7 @@ def settle(parser: Parser, text: Text) -> Parser:
 
 def adapt(parser: Parser, text: Text) -> Parser:
     """Self-training: under noise, learn to repeat the trees found without it."""
+    text = text.take(np.flatnonzero(text.lengths <= ADAPT_LONGEST))
     if len(text) < ADAPT_LEAST:
         return parser
     sample = text.spread(text.sentence_count * ADAPT_MOST // len(text) + 1)

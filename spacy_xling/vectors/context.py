@@ -17,7 +17,9 @@ TAG_SMOOTHING, ENDING_SMOOTHING, WORD_SMOOTHING = 1, 10, 5
 CONTRAST = 3  # How much louder than the tag's own part a departure from it is.
 MOST_WORDS = 50_000  # Rarer words differ little from their endings.
 GRID = 128  # Values are multiples of 1/GRID, which store exactly and compress well.
-_ORDERED = [TAG[tag] for tag in ["NOUN", "PROPN", "PRON", "VERB", "AUX", "ADP", "ADJ", "SCONJ", "PUNCT"]]
+_ORDERED = [
+    TAG[tag] for tag in ["NOUN", "PROPN", "PRON", "VERB", "AUX", "ADP", "ADJ", "SCONJ", "PUNCT"]
+]
 _PAIRS = np.take(_ORDERED, np.triu_indices(len(_ORDERED), 1))
 WIDTH = 3 * sum(SIZES) + _PAIRS.shape[1] + len(_ORDERED) + len(UPOS) + 5
 

@@ -27,10 +27,10 @@ def train(
     V = np.zeros((offsets[-1], width), "f4")
     U = random.normal(0, width**-0.5, (CONTEXTS, width)).astype("f4") if tags is None else tags
     for epoch in range(EPOCHS):
-        rate = np.float32(LEARN_RATE * (1 - epoch / EPOCHS))
+        rate = LEARN_RATE * (1 - epoch / EPOCHS)
         order = random.permutation(len(words))
         # U is in every example and a word in few, so U takes smaller steps.
-        descend(V, U, words[order], contexts[order], rate, rate * np.float32(0.02 * (tags is None)))
+        descend(V, U, words[order], contexts[order], rate, rate / 50 * (tags is None))
     return U, np.split(V, offsets[1:-1])
 
 
@@ -65,9 +65,9 @@ def descend(
             error[contexts[example, slot]] -= 1 / contexts.shape[1]
         d_word[:] = 0
         for tag in range(len(U)):
-            share = error[tag]
+            share, step = error[tag], np.float32(tag_rate * error[tag])
             for unit in range(len(d_word)):
                 d_word[unit] += share * U[tag, unit]
-                U[tag, unit] -= tag_rate * share * V[word, unit]
+                U[tag, unit] -= step * V[word, unit]
         for unit in range(len(d_word)):
             V[word, unit] -= rate * d_word[unit]

@@ -19,7 +19,11 @@ def events(tags, heads):
 
 @pytest.mark.parametrize("length", range(1, 6))
 def test_dmv_matches_brute_force(length):
-    random, expected, found = np.random.default_rng(length), dmv.Tables.filled(0.0), dmv.Tables.filled(0.0)
+    random, expected, found = (
+        np.random.default_rng(length),
+        dmv.Tables.filled(0.0),
+        dmv.Tables.filled(0.0),
+    )
     model = dmv.Tables(*(random.random(a.shape) for a in vars(found).values())).normalised()
     tags = random.integers(6, size=length)
     trees = list(filter(is_projective, all_trees(length)))

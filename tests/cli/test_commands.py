@@ -106,7 +106,15 @@ def test_each_recipe_learns_is_seeded_and_builds(xling, file, tmp_path, config):
     for name in "ab":
         xling(*arguments, "--output", tmp_path / name)
     assert len({(tmp_path / name / "xling_parser/parser.bin").read_bytes() for name in "ab"}) == 1
-    options = ["--lang", "ga", "--no-tagger", "--parser", tmp_path / "a", "--output", tmp_path / "c"]
+    options = [
+        "--lang",
+        "ga",
+        "--no-tagger",
+        "--parser",
+        tmp_path / "a",
+        "--output",
+        tmp_path / "c",
+    ]
     xling("build", DEMO_TEXT, *options)
     assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "c").split()[5]) > 75
 

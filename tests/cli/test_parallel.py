@@ -19,7 +19,9 @@ def cluster():
 def test_jobs_and_a_cluster_give_the_same_output(xling, built, cluster, monkeypatch, file):
     monkeypatch.setattr(chunks, "CHUNK_LINES", 40)
     command = ["parse", DEMO_TEXT, "--model", built, "--confidence"]
-    assert xling(*command) == xling(*command, "--jobs", 2) == xling(*command, "--scheduler", cluster)
+    assert (
+        xling(*command) == xling(*command, "--jobs", 2) == xling(*command, "--scheduler", cluster)
+    )
     bad = file("a/FIRST b/X\n" + "a/X b/X\n" * 200 + "a/LAST b/X\n")
     for option in (["--jobs", 2], ["--scheduler", cluster]):
         assert "2 unknown" in xling("parse", bad, "--model", built, *option, fails=True)

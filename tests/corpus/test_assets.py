@@ -32,7 +32,9 @@ def test_a_bad_download_is_not_saved(mirror, tmp_path):
 
 
 def test_a_mirror_can_be_a_url_and_failure_names_the_ways_out(mirror, tmp_path, monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=mirror)) as server:
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=mirror)
+    ) as server:
         threading.Thread(target=server.handle_request).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("XLING_MIRROR", f"http://127.0.0.1:{server.server_port}/")

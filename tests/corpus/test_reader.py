@@ -179,7 +179,12 @@ def test_a_map_keeps_tags_that_differ_by_case_apart(file):
 
 @pytest.mark.parametrize(
     ("heads", "problem"),
-    [("0 3 2", "own ancestor"), ("0 9 1", "no word"), ("0 x 1", "no word"), ("0 0 1", "second root")],
+    [
+        ("0 3 2", "own ancestor"),
+        ("0 9 1", "no word"),
+        ("0 x 1", "no word"),
+        ("0 0 1", "second root"),
+    ],
 )
 def test_a_broken_tree_is_located(file, heads, problem):
     words = (f"{n}\tw\t_\tX\t_\t_\t{h}\tdep\t_\t_\n" for n, h in enumerate(heads.split(), 1))
@@ -203,7 +208,9 @@ def test_mangled_input_reads_or_gives_a_located_error(file, layout):
         data = bytearray(LAYOUTS[layout].encode())
         for _ in range(draw.randint(1, 4)):
             at = draw.randrange(len(data))
-            data[at : at + draw.randrange(12)] = draw.choices(b'\t\n ,;/"#_0-.<\xffa', k=draw.randrange(3))
+            data[at : at + draw.randrange(12)] = draw.choices(
+                b'\t\n ,;/"#_0-.<\xffa', k=draw.randrange(3)
+            )
         try:
             written = converted(file(bytes(data)))
             assert converted(file(written, "again.conllu")) == written

@@ -22,7 +22,9 @@ def replay(moves, length):
     stack, buffer, heads, seen, moves = [], list(range(length)), [0] * length, [], iter(moves)
 
     def child(word, side, rank):
-        found = [d for d, h in enumerate(heads) if word >= 0 and h == word + 1 and (d - word) * side > 0]
+        found = [
+            d for d, h in enumerate(heads) if word >= 0 and h == word + 1 and (d - word) * side > 0
+        ]
         return [*found[::-side], -1, -1][rank]
 
     while buffer or len(stack) > 1:
@@ -92,4 +94,6 @@ def test_the_decoder_takes_the_moves_that_the_layers_score_highest(config):
     labels = scores[:, MOVES:].reshape(len(scores), 2, -1)
     moves = labels.max(axis=2) if config == "direct" else scores[:, LEFT:MOVES]
     assert (states.moves == LEFT + moves.argmax(axis=1)).all()
-    assert (states.labels == labels[np.arange(len(labels)), states.moves - LEFT].argmax(axis=1)).all()
+    assert (
+        states.labels == labels[np.arange(len(labels)), states.moves - LEFT].argmax(axis=1)
+    ).all()

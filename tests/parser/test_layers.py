@@ -20,14 +20,18 @@ def in_double_precision(model):
     random = np.random.default_rng(0)
     parameters = [(node, name) for node in model.walk() for name in node.param_names]
     for node, name in parameters:
-        node.set_param(name, node.get_param(name) + random.normal(0, 0.1, node.get_param(name).shape))
+        node.set_param(
+            name, node.get_param(name) + random.normal(0, 0.1, node.get_param(name).shape)
+        )
     return parameters
 
 
 def inputs():
     text, random = random_text(0, 6), np.random.default_rng(0)
     batch = Batch.of(text, random.normal(size=(9, 7)), random.integers(9, size=len(text)))
-    return batch, trace(lift(text.heads, text.starts), random.integers(3, size=len(text)), text.starts)
+    return batch, trace(
+        lift(text.heads, text.starts), random.integers(3, size=len(text)), text.starts
+    )
 
 
 @pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)

@@ -42,7 +42,9 @@ def test_a_blank_line_ends_a_sentence(irish):
 def test_any_text_is_kept_and_parsed(irish):
     draw = random.Random(0)
     for _ in range(200):
-        text = "".join(draw.choices(["d'", "an", " ", "\n", ".", "’", "-", "\u2028", "é", '"'], k=9))
+        text = "".join(
+            draw.choices(["d'", "an", " ", "\n", ".", "’", "-", "\u2028", "é", '"'], k=9)
+        )
         doc = irish(text)
         assert doc.text == text
         assert all(sum(token.dep_ == "ROOT" for token in sentence) == 1 for sentence in doc.sents)
@@ -82,14 +84,29 @@ def test_a_language_that_spacy_lacks_learns_clitics_and_sentences(xling, file, t
 
 
 def test_a_multiword_token_is_split_only_where_its_words_spell_it(xling, file, tmp_path):
-    words = "1-2 dalo _|1 da VERB|2 lo PRON|3-4 al _|3 a ADP|4 el DET|5 mar NOUN".split("|")
+    words = [
+        "1-2 dalo _",
+        "1 da VERB",
+        "2 lo PRON",
+        "3-4 al _",
+        "3 a ADP",
+        "4 el DET",
+        "5 mar NOUN",
+    ]
     corpus = file("".join("{}\t{}\t_\t{}\t_\t_\t_\t_\t_\t_\n".format(*w.split()) for w in words))
     xling("build", corpus, "--lang", "zzz", "--output", tmp_path / "zzz")
-    assert [t.text for t in spacy.load(tmp_path / "zzz")("dalo al mar")] == ["da", "lo", "al", "mar"]
+    assert [t.text for t in spacy.load(tmp_path / "zzz")("dalo al mar")] == [
+        "da",
+        "lo",
+        "al",
+        "mar",
+    ]
 
 
 def test_a_script_without_spaces_must_come_segmented(xling, file, tmp_path):
-    xling("build", file("猫/NOUN 走る/VERB 。/PUNCT\n"), "--lang", "ja", "--output", tmp_path / "ja")
+    xling(
+        "build", file("猫/NOUN 走る/VERB 。/PUNCT\n"), "--lang", "ja", "--output", tmp_path / "ja"
+    )
     assert "must come segmented" in (tmp_path / "ja/README.md").read_text("utf-8")
     assert len(spacy.load(tmp_path / "ja")("猫 走る")) == 2
 
@@ -102,7 +119,15 @@ def test_a_damaged_pipeline_is_named(built, xling, tmp_path, part):
 
 
 def test_wheels_install_side_by_side_with_their_papers(built, xling, tmp_path):
-    other = ["--lang", "pt-BR", "--no-tagger", "--licence", "CC BY-NC 4.0", "--credit", "Our corpus"]
+    other = [
+        "--lang",
+        "pt-BR",
+        "--no-tagger",
+        "--licence",
+        "CC BY-NC 4.0",
+        "--credit",
+        "Our corpus",
+    ]
     xling("build", DEMO_TEXT, *other, "--output", tmp_path / "other")
     xling("evaluate", DEMO_TREES, "--model", built, "--output", tmp_path / "scores.json")
     wheels = [
@@ -117,8 +142,12 @@ def test_wheels_install_side_by_side_with_their_papers(built, xling, tmp_path):
 
     install = ["install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site", *wheels]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-    script = "import spacy; spacy.load('xx_xling_pt_br'); print(spacy.load('xx_xling_ga')('an cat')[0].dep_)"
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site").strip() == b"det"
+    script = "import spacy; spacy.load('xx_xling_pt_br'); "
+    script += "print(spacy.load('xx_xling_ga')('an cat')[0].dep_)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site").strip()
+        == b"det"
+    )
     parse = [sys.executable, "-m", "spacy", "xling", "parse", "-", "--model", "xx_xling_pt_br"]
     parsed = subprocess.check_output(parse, input=b"an/DET cat/NOUN", cwd=tmp_path / "site")
     assert rows(parsed.decode())[0][6:8] == ["2", "det"]

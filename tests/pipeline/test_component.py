@@ -21,7 +21,9 @@ def analyses(nlp, **options):
 @pytest.fixture
 def fitted():
     nlp = spacy.blank("xx")
-    nlp.add_pipe("xling_parser", config={"confidence": True}).fit_vectors(iter(demo_docs(nlp.vocab)))
+    nlp.add_pipe("xling_parser", config={"confidence": True}).fit_vectors(
+        iter(demo_docs(nlp.vocab))
+    )
     return nlp
 
 
@@ -52,7 +54,13 @@ def test_it_survives_storing_copying_and_initializing(fitted, tmp_path):
     sourced = spacy.blank("en")
     sourced.add_pipe("xling_parser", source=spacy.load(tmp_path))
     fitted.initialize()
-    for copy in (spacy.load(tmp_path), from_bytes, pickle.loads(pickle.dumps(fitted)), sourced, fitted):
+    for copy in (
+        spacy.load(tmp_path),
+        from_bytes,
+        pickle.loads(pickle.dumps(fitted)),
+        sourced,
+        fitted,
+    ):
         assert analyses(copy) == expected
     plain = spacy.load(tmp_path, config={"components.xling_parser.confidence": False})
     assert analyses(plain)[0][0][2] is None
@@ -72,8 +80,8 @@ if __name__ == "__main__":
     nlp = spacy.load({str(built)!r}, config={{"components.xling_parser.confidence": True}})
     texts = ["Chonaic mé an madra mór.", "", "Tá sé fuar."] * 2
     one, two = (
-        [(t.head.i, t.dep_, t._.head_confidence) for doc in nlp.pipe(texts, n_process=n, batch_size=2) for t in doc]
-        for n in (1, 2)
+        [(t.head.i, t.dep_, t._.head_confidence) for doc in docs for t in doc]
+        for docs in (nlp.pipe(texts), nlp.pipe(texts, n_process=2, batch_size=2))
     )
     assert one == two and one[0][2] > 0
 """
@@ -98,7 +106,12 @@ def test_given_boundaries_are_kept_and_missing_ones_found(nlp):
 
 def test_empty_docs_and_whitespace(nlp):
     spaced = "\n/SPACE " + DOG.replace(" an", " \t/SPACE an") + " \n\n/SPACE " + DOG
-    docs = [Doc(nlp.vocab), tagged_doc(nlp.vocab, spaced), Doc(nlp.vocab, [" ", "\n"]), Doc(nlp.vocab)]
+    docs = [
+        Doc(nlp.vocab),
+        tagged_doc(nlp.vocab, spaced),
+        Doc(nlp.vocab, [" ", "\n"]),
+        Doc(nlp.vocab),
+    ]
     _, doc, blank, _ = nlp.pipe(docs)
     plain = nlp(tagged_doc(nlp.vocab, f"{DOG} {DOG}"))
     assert [t.head.text for t in doc if not t.is_space] == [t.head.text for t in plain]
@@ -132,10 +145,17 @@ def test_spacy_train(tmp_path, from_scratch, file):
     config = spacy.util.load_config(ROOT / "configs/spacy_train.cfg")
     if from_scratch:
         network = spacy.util.load_config(ROOT / "configs/base.cfg")["network"]
-        config["components"]["xling_parser"]["model"] = {"@architectures": "spacy_xling.Parser.v1", **network}
+        config["components"]["xling_parser"]["model"] = {
+            "@architectures": "spacy_xling.Parser.v1",
+            **network,
+        }
     config["training"].update(max_epochs=60, eval_frequency=29)
     config.to_disk(tmp_path / "config.cfg")
-    train(tmp_path / "config.cfg", tmp_path, overrides={"paths.train": str(trees), "paths.dev": str(trees)})
+    train(
+        tmp_path / "config.cfg",
+        tmp_path,
+        overrides={"paths.train": str(trees), "paths.dev": str(trees)},
+    )
     nlp = spacy.load(tmp_path / "model-last")
     assert nlp.meta["performance"]["dep_las"] > 0.95
     assert nlp(tagged_doc(nlp.vocab, DOG))[4].dep_ == "amod:new"

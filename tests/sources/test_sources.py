@@ -13,7 +13,9 @@ from spacy_xling.sources import madeup, ngrams, wals
 def test_divergence_matches_its_definition():
     def distribution(text):
         sentences = [tuple(text.tags[start:end]) for start, end in text.bounds]
-        found = Counter(s[i : i + n] for s in sentences for n in range(2, 6) for i in range(len(s) - n + 1))
+        found = Counter(
+            s[i : i + n] for s in sentences for n in range(2, 6) for i in range(len(s) - n + 1)
+        )
         return Counter({gram: count / found.total() for gram, count in found.items()})
 
     texts = [replace(text, tags=text.tags % 3) for text in map(random_text, (0, 1))]

@@ -28,10 +28,14 @@ def test_counts_match_brute_force():
     for start, end in text.bounds:
         tags = text.tags[start:end].tolist()
         for i, word in enumerate(text.words.tolist()[start:end]):
-            seen = [tags[i + o] if 0 <= i + o < len(tags) else counts.BOUNDARY for o in counts.OFFSETS]
+            seen = [
+                tags[i + o] if 0 <= i + o < len(tags) else counts.BOUNDARY for o in counts.OFFSETS
+            ]
             for classes in counts.LANDMARKS:
                 for side in (tags[:i][::-1], tags[i + 1 :]):
-                    met = (n for t in side for n, c in enumerate(classes, 1) if UPOS[t] in c.split())
+                    met = (
+                        n for t in side for n, c in enumerate(classes, 1) if UPOS[t] in c.split()
+                    )
                     seen.append(next(met, 0))
             expected.update(((word, tags[i]), c) for c in starts_of(counts.SIZES)[:-1] + seen)
     types, found = counts.count_contexts(text.pieces(40))
@@ -48,7 +52,11 @@ def test_an_unseen_word_takes_its_endings_row_then_its_tags():
     table = context.fit([text_of("walking/VERB home/NOUN")])
     found = vectors_of(table, text_of("WALKING/VERB singing/VERB ran/VERB"))
     words = len(UPOS) + len(table.endings)
-    rows = [words + table.words.index(("walking", 15)), len(UPOS) + table.endings.index(("ng", 15)), 15]
+    rows = [
+        words + table.words.index(("walking", 15)),
+        len(UPOS) + table.endings.index(("ng", 15)),
+        15,
+    ]
     assert np.array_equal(found, table.vectors[rows])
 
 
@@ -62,7 +70,9 @@ def test_storing_loses_nothing(method):
     text = random_text(2)
     _, [table] = Space.of_skipgram([text], width=8, window=2)
     table = context.fit([text]) if method == "context" else table
-    assert np.array_equal(vectors_of(Table.from_bytes(table.to_bytes()), text), vectors_of(table, text))
+    assert np.array_equal(
+        vectors_of(Table.from_bytes(table.to_bytes()), text), vectors_of(table, text)
+    )
 
 
 def test_damaged_and_newer_tables_are_refused():
@@ -87,7 +97,10 @@ def test_a_skipgram_step_follows_the_gradient():
 
 
 def test_skipgram_words_with_the_same_neighbours_meet_across_languages():
-    one, two = text_of("the/DET cat/NOUN ran/VERB " * 50), text_of("an/DET bád/NOUN rith/VERB " * 50)
+    one, two = (
+        text_of("the/DET cat/NOUN ran/VERB " * 50),
+        text_of("an/DET bád/NOUN rith/VERB " * 50),
+    )
     space, tables = Space.of_skipgram([one, two], width=10, window=1)
     for table in (tables[1], space.fit([two])):
         distances = vectors_of(tables[0], one)[:3, None] - vectors_of(table, two)[:3]

@@ -1,14 +1,14 @@
 """What all our layers share."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from thinc.api import Model, NumpyOps
 
 from ...corpus.text import Array
 
-Layer = Model[Any, Any]
+Layer: TypeAlias = Model[Any, Any]
 Backprop = Callable[[Array], Any]
 Sentences = tuple[Array, Array]  # A row for each word, and the sentence starts.
 
