@@ -38,8 +38,13 @@ commands:
     help: Write the corpus as CoNLL-U, without the sentences of the test file
     script:
       - 'python -m spacy xling convert "${vars.corpus}" --tag-map "${vars.tag_map}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
-    # weasel would join a list of bare variables into one string.
-    deps: ["assets/downloads/${vars.lang}", "${vars.corpus}", "${vars.tag_map}", "${vars.gold}"]
+    # Two bare variables side by side would be joined into one string, so they are kept apart.
+    deps:
+      - "${vars.corpus}"
+      - "assets/downloads/${vars.lang}/text"
+      - "${vars.tag_map}"
+      - "assets/downloads/${vars.lang}/test"
+      - "${vars.gold}"
     outputs: ["corpus/${vars.lang}.conllu"]
 
   - name: vectors
