@@ -23,7 +23,7 @@ workflows:
   demo: [demo-convert, demo-vectors, demo-build, demo-evaluate, demo-package]
   all: [fetch, convert, vectors, build, evaluate, package]
   transfer: [fetch, fetch-sources, convert, train, build-trained, evaluate, package]
-  base: [fetch-sources, train-base, bundle]
+  base: [fetch-sources, train-base, train-stand-in, bundle]
   paper: [paper-tables]
   benchmark: [accuracy, corrections, raw-text, speed]
 
@@ -146,11 +146,18 @@ commands:
     deps: ["assets/downloads/source", "configs/base.cfg"]
     outputs: ["training/base"]
 
-  - name: bundle
-    help: Put that parser, its credits and the sources' n-gram counts into the package
+  - name: train-stand-in
+    help: Train the parser that works until there are vectors
     script:
-      - "python scripts/bundle.py training/base assets/downloads/source spacy_xling/data"
-    deps: ["training/base", "assets/downloads/source"]
+      - "python -m spacy xling train assets/downloads/source --config configs/stand_in.cfg --output training/stand-in"
+    deps: ["assets/downloads/source", "configs/stand_in.cfg"]
+    outputs: ["training/stand-in"]
+
+  - name: bundle
+    help: Put the two parsers, their credits and the sources' n-gram counts into the package
+    script:
+      - "python scripts/bundle.py training/base training/stand-in assets/downloads/source spacy_xling/data"
+    deps: ["training/base", "training/stand-in", "assets/downloads/source"]
     outputs: ["spacy_xling/data/parser.bin", "spacy_xling/data/sources.bin", "spacy_xling/data/LICENSES_SOURCES"]
 
   - name: paper-tables

@@ -10,8 +10,10 @@ from spacy_xling.pipeline import building
 from spacy_xling.pipeline.parser import FILE_NAME
 from spacy_xling.sources import ngrams
 
-pipeline, sources, data = map(Path, sys.argv[1:])
-building.load_parser(pipeline).save(data / FILE_NAME)
+pipeline, stand_in, sources, data = map(Path, sys.argv[1:])
+parser = building.load_parser(pipeline)
+parser.network.attrs["stand_in"] = building.load_parser(stand_in)
+parser.save(data / FILE_NAME)
 storage.write_bytes(data / "LICENSES_SOURCES", (pipeline / "LICENSES_SOURCES").read_bytes())
 corpora = {folder.name: Corpus(expand([folder])) for folder in sorted(sources.iterdir())}
 profiles = {name: ngrams.Profile.of(corpus.texts()) for name, corpus in corpora.items()}

@@ -12,11 +12,11 @@ from .chunks import LONGEST_SENTENCE, TOO_LONG, Word
 
 log = logging.getLogger(__name__)
 
-FINAL_MARKS = "".join(Sentencizer.default_punct_chars)
+FINAL_MARKS = frozenset(Sentencizer.default_punct_chars)
 
 
 def is_final(form: str) -> bool:
-    return not form.strip(FINAL_MARKS) and form != "..."
+    return FINAL_MARKS.issuperset(form) and form != "..."
 
 
 def sentence_starts(forms: Sequence[str]) -> list[int]:

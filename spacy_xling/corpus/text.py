@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ..compiled import kernel
+
 Array = np.ndarray[Any, Any]
 
 UPOS = (
@@ -36,11 +38,30 @@ def universal(deprel: str) -> str:
     return deprel.partition(":")[0]
 
 
+@kernel
+def distinct(keys: Array) -> tuple[Array, Array]:
+    """The integers in order of appearance, and where each key is among them. Hashes, not sorts."""
+    size = 4
+    while size < 2 * len(keys):
+        size *= 2
+    slots, values, ids = np.full(size, -1, np.int32), np.empty_like(keys), np.empty_like(keys)
+    count = 0
+    for index, key in enumerate(keys):
+        slot = (key * 0x2545F4914F6CDD1D >> 32) & (size - 1)
+        while slots[slot] >= 0 and values[slots[slot]] != key:
+            slot = (slot + 1) & (size - 1)
+        if slots[slot] < 0:
+            slots[slot], values[count] = count, key
+            count += 1
+        ids[index] = slots[slot]
+    return values[:count], ids
+
+
 def starts_of(lengths: Sequence[int] | Array) -> Array:
     """Where each of these consecutive runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
-    return starts
+    starts[1:] = lengths
+    return starts.cumsum()
 
 
 def spans(starts: Array, size: int) -> Iterator[tuple[int, int]]:
@@ -83,7 +104,7 @@ class Column:
         return cls(merged.values, merged.ids[np.concatenate(ids)])
 
     def __getitem__(self, positions: Array) -> "Column":
-        used, ids = np.unique(self.ids[positions], return_inverse=True)
+        used, ids = distinct(self.ids[positions])
         return Column([self.values[index] for index in used.tolist()], ids)
 
     def map(self, function: Callable[[str], Any], dtype: Any = int) -> Array:
@@ -133,7 +154,7 @@ class Text:
 
     @property
     def lengths(self) -> Array:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def sentence_count(self) -> int:
@@ -146,7 +167,7 @@ class Text:
     @property
     def head_positions(self) -> Array:
         """Each head as a position in the whole text. A root is its own head."""
-        offsets = np.repeat(self.starts[:-1], self.lengths)
+        offsets = self.starts[:-1].repeat(self.lengths)
         return np.where(self.heads > 0, offsets + self.heads - 1, np.arange(len(self)))
 
     @cached_property
@@ -156,7 +177,7 @@ class Text:
     @cached_property
     def types(self) -> tuple[list[tuple[str, int]], Array]:
         """The distinct (word, tag) pairs, and the pair at each position."""
-        used, ids = np.unique(self.words.ids * len(UPOS) + self.tags, return_inverse=True)
+        used, ids = distinct(self.words.ids * len(UPOS) + self.tags)
         words, tags = np.divmod(used, len(UPOS))
         return list(zip(map(self.words.values.__getitem__, words.tolist()), tags.tolist())), ids
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from thinc.api import noop
 
 from .. import storage
 from ..corpus.text import Array, universal
@@ -12,9 +13,10 @@ from ..errors import XlingError
 from .batch import Batch
 from .layers.base import Backprop, Layer, layer
 from .layers.concat import Concat
-from .layers.embed import Embed
 from .layers.encoder import Encoder
+from .layers.linear import Linear
 from .layers.scorer import Scorer, copy_labels
+from .layers.traits import Traits
 from .oracle import Trace
 from .transitions import SLOTS
 
@@ -47,10 +49,11 @@ def Network(design: Design, labels: Sequence[str], vector_width: int, seed: int 
     """(Batch, Trace) -> a score for each move and label in each state"""
     random, width = np.random.default_rng(seed), design.width
     if design.embed == "concat":
-        embed, width = Concat(random, tag_width=width), width + vector_width
+        embed, width = (noop(), Concat(random, tag_width=width)), width + vector_width
     else:
-        embed = Embed(random, vector_width=vector_width, width=width)
-    encoder = Encoder(random, width=width, layers=design.encoder)
+        linear = Linear(random, vector_width=vector_width, width=width)
+        embed = linear, Traits(random, width=width, scale=0.2)
+    encoder = Encoder(random, *embed, width=width, stack=design.encoder)
     scorer = Scorer(
         random,
         width=width,
@@ -62,15 +65,14 @@ def Network(design: Design, labels: Sequence[str], vector_width: int, seed: int 
         joint=design.softmax == "joint",
     )
     attrs = {"design": design, "labels": list(labels)}
-    return layer("parser", forward, {}, layers=[embed, encoder, scorer], attrs=attrs)
+    return layer("parser", forward, {}, layers=[encoder, scorer], attrs=attrs)
 
 
 def forward(model: Layer, inputs: tuple[Batch, Trace], is_train: bool) -> tuple[Array, Backprop]:
-    (embed, encoder, scorer), (batch, trace) = model.layers, inputs
-    X, backprop_embed = embed(batch, is_train)
-    X, backprop_encoder = encoder((X, batch.starts), is_train)
+    (encoder, scorer), (batch, trace) = model.layers, inputs
+    X, backprop_encoder = encoder(batch, is_train)
     scores, backprop_scorer = scorer((X, trace), is_train)
-    return scores, lambda d_scores: backprop_embed(backprop_encoder(backprop_scorer(d_scores)))
+    return scores, lambda d_scores: backprop_encoder(backprop_scorer(d_scores))
 
 
 def add_labels(model: Layer, labels: Iterable[str]) -> None:

@@ -1,16 +1,15 @@
 """Running a network: trees, trees around fixed arcs, and confidence."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..compiled import one_blas_thread
-from ..corpus.text import UNKNOWN, Array, spans
+from ..corpus.text import UNKNOWN, Array
 from .batch import Batch
 from .decoder import decode
 from .layers.base import Layer
-from .layers.encoder import BLOCK
+from .layers.encoder import blocks
 from .layers.scorer import decoder_weights, project
 
 SAMPLES = 24
@@ -21,28 +20,15 @@ class Arcs(NamedTuple):
     heads: Array
     labels: Array
 
-    @classmethod
-    def unknown(cls, length: int) -> "Arcs":
-        return cls(*np.full((2, length), UNKNOWN))
-
-
-def _blocks(model: Layer, batch: Batch) -> Iterator[tuple[slice, Array, Array]]:
-    """The words, their projections and the sentence starts, a few sentences at a time."""
-    embed, encoder, scorer = model.layers
-    X = embed.predict(batch)
-    for first, last in spans(batch.starts, BLOCK):
-        words = slice(batch.starts[first], batch.starts[last])
-        starts = batch.starts[first : last + 1] - words.start
-        yield words, project(scorer, encoder.predict((X[words], starts))), starts
-
 
 def parse(model: Layer, batch: Batch, fixed: Arcs, samples: int = 0) -> tuple[Arcs, Array]:
     """The best trees around the `fixed` arcs, and how many sampled trees share each head."""
     heads, labels = fixed.heads.copy(), fixed.labels.copy()
-    votes = np.zeros(len(heads), int)
+    (encoder, scorer), votes = model.layers, np.zeros(len(heads), int)
     with one_blas_thread:
-        weights = decoder_weights(model.layers[-1])
-        for words, projected, starts in _blocks(model, batch):
+        weights = decoder_weights(scorer)
+        for words, X, starts in blocks(encoder, batch):
+            projected = project(scorer, X)
             decode(projected, starts, weights, heads[words], labels[words], 0.0, 0)
             for seed in range(samples):
                 sample = fixed.heads[words].copy(), fixed.labels[words].copy()

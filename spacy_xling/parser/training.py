@@ -13,6 +13,7 @@ from .batch import Lesson
 from .layers.base import Layer
 from .loss import cross_entropy
 from .oracle import trace
+from .transitions import LEFT, MOVES
 
 WARM_UP = 0.02  # Of the schedule.
 
@@ -75,6 +76,8 @@ def backprop(model: Layer, lesson: Lesson, dropout: float, random: np.random.Gen
     states = trace(lesson.heads, lesson.labels, batch.starts)
     scores, backward = model.begin_update((batch, states))
     loss, d_scores = cross_entropy(scores, states, model.attrs["design"].softmax == "joint")
+    dependents = np.where(states.moves == LEFT, states.words[:, 1], states.words[:, 0])
+    d_scores[:, MOVES:] *= lesson.label_weights[dependents, None]
     backward(d_scores)
     return loss
 

@@ -1,5 +1,6 @@
 """What a word shows beside its vector, as bits: its tag, its spelling and its morphology."""
 
+import struct
 import unicodedata
 from functools import lru_cache
 
@@ -41,21 +42,24 @@ MARKS = (
 )
 _FIRST_MARK = len(UPOS)
 _CAPITAL, _DIGIT, _FIRST_RHYME = range(_FIRST_MARK + len(MARKS), _FIRST_MARK + len(MARKS) + 3)
+_pack = struct.Struct("4q").pack  # Bytes join into an array far faster than tuples do.
 
 
 def traits(text: Text) -> Array:
     """The bits of each word, with shape (n, 2): tag and spelling, then morphology."""
     bits = np.empty((len(text), 2), np.int64)
-    spelling = np.array([_spelling(form) for form in text.forms.values], int).reshape(-1, 3)
-    _spread(spelling, text.forms.ids, text.starts, _FIRST_RHYME, bits[:, 0])
-    morphology = np.array([_morphology(feats) for feats in text.feats.values], int).reshape(-1, 4)
-    _spread(morphology, text.feats.ids, text.starts, len(FEATURES), bits[:, 1])
+    for column, describe, strings, first_bit in (
+        (0, _spelling, text.forms, _FIRST_RHYME),
+        (1, _morphology, text.feats, len(FEATURES)),
+    ):
+        described = np.frombuffer(b"".join(map(describe, strings.values)), np.int64).reshape(-1, 4)
+        _spread(described, strings.ids, text.starts, first_bit, bits[:, column])
     bits[:, 0] |= 1 << text.tags
     return bits
 
 
 @lru_cache(1 << 17)
-def _spelling(form: str) -> tuple[int, int, int]:
+def _spelling(form: str) -> bytes:
     """The form's bits, then codes for its last letter and its last two."""
     form = unicodedata.normalize("NFC", form)
     first, ending = form[0], form.lower()[-2:]
@@ -63,21 +67,22 @@ def _spelling(form: str) -> tuple[int, int, int]:
         name = unicodedata.name(first, "")
         for index, parts in enumerate(MARKS):
             if any(part in name for part in parts):
-                return 1 << _FIRST_MARK + index, 0, 0
-        return 0, 0, 0
+                return _pack(1 << _FIRST_MARK + index, 0, 0, 0)
+        return _pack(0, 0, 0, 0)
     bits = first.isupper() << _CAPITAL | first.isdigit() << _DIGIT
-    return bits, ord(ending[-1]), ord(ending[0]) << 21 | ord(ending[-1])
+    return _pack(bits, ord(ending[-1]), ord(ending[0]) << 21 | ord(ending[-1]), 0)
 
 
 @lru_cache(1 << 14)
-def _morphology(feats: str) -> tuple[int, ...]:
+def _morphology(feats: str) -> bytes:
     """The bits of a FEATS string, then a code for its value of each AGREEING feature."""
     features = dict(feature.partition("=")[::2] for feature in feats.split("|"))
     bits = 0
     for name, values in features.items():
         for value in values.split(","):
             bits |= _FEATURE_BITS.get((name, value)) or _FEATURE_BITS.get((name, "*"), 0)
-    return bits, *(int.from_bytes(features.get(name, "").encode()[:7], "big") for name in AGREEING)
+    codes = (int.from_bytes(features.get(name, "").encode()[:7]) for name in AGREEING)
+    return _pack(bits, *codes)
 
 
 @kernel

@@ -118,6 +118,7 @@ class XlingParser(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         docs = [eg.reference for eg in examples if eg.reference.has_annotation("DEP")]
         if docs and len(trees := Tokens.read(docs, arcs=True).text):
+            self.model.attrs.pop("stand_in", None)  # What is learned must show in the parses.
             lesson = self.parser.lesson(trees).take(np.arange(trees.sentence_count))
             losses[self.name] += training.backprop(self.model, lesson, drop, self._random)
             if sgd:

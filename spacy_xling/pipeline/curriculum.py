@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -10,11 +10,12 @@ from numpy.random import Generator
 from ..corpus.text import Text
 from ..parser.batch import Lesson
 from ..sources import madeup, noise
+from ..sources.consensus import Consensus
 from ..sources.names import family_of
 from .parser import Parser
 
 EPISODES = 40  # Shuffled together.
-SHORT = (60, 2000)  # Words.
+SHORT = (20, 2000)  # Words.
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Curriculum:
 
     episode_words: int
     family_balance: float
+    consensus: float
     made_up: float
     coarse_tags: float
     disputed_tags: float
@@ -37,26 +39,30 @@ class Curriculum:
         shares = np.cumsum(
             [float(sizes[family_of(name)]) ** -self.family_balance for name in sources]
         )
+        consensus = Consensus(((t, parser.label_ids(t)) for t in treebanks), len(parser.labels))
         while True:
-            evenly = (random.random() + np.arange(EPISODES)) / EPISODES * shares[-1]
-            episodes = (
-                self._episode(parser, treebanks[i], random) for i in shares.searchsorted(evenly)
-            )
-            yield Lesson.join([lesson for episode in episodes for lesson in episode])
+            evenly, lessons = (random.random() + np.arange(EPISODES)) / EPISODES * shares[-1], []
+            for source in shares.searchsorted(evenly):
+                for fitted, trees in self._episode(parser, treebanks[source], random):
+                    lesson = fitted.lesson(trees)
+                    weights = consensus.of(trees, lesson.labels) ** self.consensus
+                    lessons.append(lesson._replace(label_weights=weights))
+            yield Lesson.join(lessons)
 
-    def _episode(self, parser: Parser, treebank: Text, random: Generator) -> list[Lesson]:
+    def _episode(
+        self, parser: Parser, treebank: Text, random: Generator
+    ) -> list[tuple[Parser, Text]]:
+        """Trees to learn, each with the parser fitted as a user would have fitted it."""
         draw = random.random()
-        if draw < self.no_table:
-            # Without vectors to tell it the word order, the parser should expect a real one.
-            trees = _run(treebank, self.episode_words, random)
-            return [parser.lesson(replace(self, made_up=0)._vary(trees, random))]
-        if draw < self.no_table + self.short_text:
-            trees = self._vary(_run(treebank, self.episode_words, random), random)
-            size = int(np.exp(random.uniform(*np.log(SHORT))))
-            return [parser.fit([piece]).lesson(piece) for piece in trees.pieces(size)]
-        size = self.episode_words * random.choice([1, 1, 2, 3])
+        is_long = draw >= self.no_table + self.short_text
+        size = self.episode_words * (random.choice([1, 1, 2, 3]) if is_long else 1)
         trees = self._vary(_run(treebank, size, random), random)
-        return [parser.fit([trees]).lesson(_run(trees, self.episode_words, random))]
+        if is_long:
+            return [(parser.fit([trees]), _run(trees, self.episode_words, random))]
+        if draw < self.no_table:
+            return [(parser, trees)]
+        pieces = trees.pieces(int(np.exp(random.uniform(*np.log(SHORT)))))
+        return [(parser.fit([piece]), piece) for piece in pieces]
 
     def _vary(self, trees: Text, random: Generator) -> Text:
         if random.random() >= self.features:

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..corpus.sentences import is_final, sentence_starts
 from ..corpus.tagset import UNIVERSAL
-from ..corpus.text import TAG, UNKNOWN, Array, Column, Text, starts_of
+from ..corpus.text import TAG, UNKNOWN, Array, Column, Text, distinct, starts_of
 from ..corpus.trees import find_fault
 from ..errors import XlingError
 
@@ -24,8 +24,8 @@ for _name in IDS.keys() & UNIVERSAL.keys():
 
 
 def column(hashes: Array, strings: StringStore) -> Column:
-    distinct, ids = np.unique(hashes, return_inverse=True)
-    return Column([strings[key] for key in distinct.tolist()], ids)
+    keys, ids = distinct(hashes.astype(int))
+    return Column(list(map(strings.__getitem__, keys.view("u8").tolist())), ids)
 
 
 @dataclass
@@ -53,9 +53,7 @@ class Tokens:
         starts_sentence = _sentence_marks(forms, is_word, table[:, 3].view(int), doc_starts)
         if arcs:
             for doc, start in zip(docs, doc_starts.tolist()):
-                if doc.has_annotation("DEP") and not doc.has_annotation(
-                    "DEP", require_complete=True
-                ):
+                if 0 < np.count_nonzero(table[start : start + len(doc), 5]) < len(doc):
                     starts_sentence[start : start + len(doc)] = _marks_around_arcs(doc)
 
         tags = _TAG_OF_POS[table[words, 1]]
@@ -75,21 +73,20 @@ class Tokens:
         return cls(text, words, starts_sentence, doc_starts)
 
     def write(self, docs: Sequence[Doc], parsed: Text) -> None:
-        heads, labels = (
-            np.arange(len(self.starts_sentence)),
-            np.empty(len(self.starts_sentence), "u8"),
-        )
-        names = ["ROOT" if name == "root" else name for name in parsed.deprels.values]
+        positions = np.arange(len(self.starts_sentence))
+        heads, labels = positions.copy(), np.empty(len(positions), "u8")
+        used, ids = distinct(parsed.deprels.ids)
+        names = [parsed.deprels.values[label] for label in used.tolist()]
         for vocab in {doc.vocab for doc in docs}:
-            *hashes, root, unspecified = (vocab.strings.add(n) for n in (*names, "ROOT", "dep"))
-        if len(self.words) < len(heads):
+            hashes = [
+                vocab.strings.add("ROOT" if n == "root" else n) for n in (*names, "root", "dep")
+            ]
+        known = np.array(hashes, "u8")
+        if len(self.words) < len(positions):
             heads = self._whitespace_heads()
-            labels[:] = np.where(
-                heads == np.arange(len(heads)), np.uint64(root), np.uint64(unspecified)
-            )
-        heads[self.words] = self.words[parsed.head_positions]
-        labels[self.words] = np.array(hashes, "u8")[parsed.deprels.ids]
-        table: Any = np.stack([(heads - np.arange(len(heads))).view("u8"), labels], axis=1)
+            labels = np.where(heads == positions, known[-2], known[-1])
+        heads[self.words], labels[self.words] = self.words[parsed.head_positions], known[ids]
+        table: Any = np.array([(heads - positions).view("u8"), labels]).T
         for doc, (start, end) in zip(docs, pairwise(self.doc_starts.tolist())):
             if end > start:
                 doc.from_array([HEAD, DEP], table[start:end])
@@ -125,9 +122,11 @@ def _sentence_marks(forms: Column, is_word: Array, given: Array, doc_starts: Arr
     is_inner[firsts] = False
     is_marked = np.logical_or.reduceat((given != 0) & is_inner, firsts)
     if not is_marked.all():
-        follows_final = np.r_[False, forms.map(is_final, bool)[:-1]] & is_inner
+        follows_final = is_inner.copy()
+        follows_final[1:] &= forms.map(is_final, bool)[:-1]
         to_split = np.logical_or.reduceat(follows_final, firsts) & ~is_marked
-        for start, end in zip(firsts[to_split], np.r_[firsts[1:], len(marks)][to_split]):
+        for start in firsts[to_split].tolist():
+            end = doc_starts[doc_starts.searchsorted(start, "right")]
             words = start + np.flatnonzero(is_word[start:end])
             starts = sentence_starts([forms.values[form] for form in forms.ids[words].tolist()])
             marks[words[starts[1:]]] = True

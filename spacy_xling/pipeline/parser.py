@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,7 +32,11 @@ class Parse(NamedTuple):
 
 @dataclass(frozen=True)
 class Parser:
-    """The network's attributes also name its vector space and credit its treebanks."""
+    """The network's attributes also name its vector space and credit its treebanks.
+
+    They may hold a `stand_in`: a parser trained on tags alone, which does better than this
+    network for as long as there is no table.
+    """
 
     network: Layer
     table: Table | None = None
@@ -65,11 +70,18 @@ class Parser:
     def credits(self) -> list[Credit]:
         return self.network.attrs["credits"]
 
+    @property
+    def stand_in(self) -> "Parser | None":
+        return None if self.table else self.network.attrs.get("stand_in")
+
     def add_labels(self, labels: Iterable[str]) -> None:
         network.add_labels(self.network, labels)
 
     def copy(self) -> "Parser":
-        return replace(self, network=self.network.copy())
+        """A copy to train, which its stand-in would hide."""
+        model = network.from_dict(network.to_dict(self.network), self.space.width)
+        model.attrs.update(space=self.space, credits=self.credits)
+        return replace(self, network=model)
 
     def fit(self, texts: Iterable[Text]) -> "Parser":
         return replace(self, table=self.space.fit(texts))
@@ -84,7 +96,9 @@ class Parser:
 
     def parse(self, text: Text, *, confidence: bool = False) -> Parse:
         """Complete the text's trees. The heads and labels that it has stay as they are."""
-        batch, fixed = self._batch(text), Arcs(text.heads, self._label_ids(text))
+        if self.stand_in:
+            return self.stand_in.parse(text, confidence=confidence)
+        batch, fixed = self._batch(text), Arcs(text.heads, self.label_ids(text))
         samples = parsing.SAMPLES if confidence else 0
         (heads, labels), votes = parsing.parse(self.network, batch, fixed, samples)
         # A fixed label may be one that the network does not know, so those are kept as strings.
@@ -102,13 +116,14 @@ class Parser:
         """What the trees teach. Where they are partial, our own parse fills the gaps."""
         if (trees.heads == UNKNOWN).any() or "_" in trees.deprels.values:
             trees = self.parse(trees).trees
-        return Lesson(self._batch(trees), lift(trees.heads, trees.starts), self._label_ids(trees))
+        heads, weights = lift(trees.heads, trees.starts), np.ones(len(trees), "f4")
+        return Lesson(self._batch(trees), heads, self.label_ids(trees), weights)
 
     def _batch(self, text: Text) -> Batch:
         return Batch.of(text, *(self.table or self.space.empty()).lookup(text))
 
-    def _label_ids(self, text: Text) -> Array:
-        index = {label: number for number, label in enumerate(self.labels)}
+    def label_ids(self, text: Text) -> Array:
+        index = dict(zip(self.labels, count()))
         return text.deprels.map(lambda d: index.get(d, index.get(d.partition(":")[0], UNKNOWN)))
 
     def to_bytes(self) -> bytes:
@@ -116,15 +131,18 @@ class Parser:
             "model": network.to_dict(self.network),
             "space": asdict(self.space),
             "credits": self.credits,
+            "stand_in": self.stand_in and self.stand_in.to_bytes(),
             "table": self.table and self.table.to_bytes(),
         }
         return storage.pack("parser", content)
 
     @classmethod
     def from_bytes(cls, data: bytes, origin: object = "The parser") -> "Parser":
-        def build(model: Any, space: Any, credits: Any, table: bytes | None) -> Parser:
+        def build(model: Any, space: Any, credits: Any, stand_in: Any, table: Any) -> Parser:
             parser = cls(network.from_dict(model, space["width"]))
             parser.network.attrs.update(space=Space(**space), credits=credits)
+            if stand_in:
+                parser.network.attrs["stand_in"] = cls.from_bytes(stand_in, origin)
             return parser.with_table(Table.from_bytes(table, origin), origin) if table else parser
 
         return storage.unpack("parser", data, origin, build)

@@ -13,12 +13,12 @@ from ..corpus.sentences import is_final
 from ..corpus.surface import Token
 from ..corpus.text import TAG, UPOS, Array, Column, Text
 from ..parser import training
+from ..parser.batch import Batch
 from ..parser.layers.base import Layer
 from ..parser.layers.hashed import DROPPED
 from ..parser.training import Schedule
 from ..parser.traits import FEATURES
 from . import tagger
-from .tagger import Spellings
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ def _doc(nlp: Language, tokens: Sequence[Token]) -> Doc:
     return Doc(nlp.vocab, words, [token.space_after for token in tokens])
 
 
-def _train(model: Layer, spellings: Spellings, truths: Array, epochs: int, name: str) -> None:
+def _train(model: Layer, spellings: Batch, truths: Array, epochs: int, name: str) -> None:
     random = np.random.default_rng(0)
     schedule = Schedule(min(epochs * len(truths), MOST_WORDS), BATCH, RATE, DECAY, DROPOUT)
     batch_words = min(schedule.batch_words, len(truths) // 10 + 1)
@@ -113,7 +113,7 @@ def _train(model: Layer, spellings: Spellings, truths: Array, epochs: int, name:
         while True:
             for runs in training.minibatches(spellings.starts, batch_words, random):
                 part, words = spellings.take(runs)
-                part.pieces[random.random(part.pieces.shape) < PIECE_DROPOUT] = DROPPED
+                part.vectors[random.random(part.vectors.shape) < PIECE_DROPOUT] = DROPPED
                 mask = training.dropout_mask((len(words), model.get_dim("nI")), DROPOUT, random)
                 d_scores, backprop = tagger.probabilities(model, part, mask)
                 right = np.arange(len(words)), truths[words]

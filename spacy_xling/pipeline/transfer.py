@@ -48,8 +48,8 @@ class Recipe:
             design, vectors = Design(**config["network"]), config["vectors"]
             if vectors["method"] not in ("context", "skipgram", "outside", "none"):
                 raise ValueError("vectors.method is context, skipgram, outside or none")
-            if curriculum and vectors["method"] != "context":
-                raise ValueError("[curriculum] needs context vectors")
+            if curriculum and vectors["method"] not in ("context", "none"):
+                raise ValueError("[curriculum] needs context vectors, or none")
             return cls(design, vectors, Schedule(**schedule), most_epochs, seed, curriculum)
         except (KeyError, TypeError, ValueError) as error:
             problem = " ".join(str(error).split())

@@ -53,7 +53,7 @@ def test_the_taggers_gradients_match_finite_differences():
     model.initialize(Y=[np.zeros((1, 3))])
     parameters, (batch, _) = in_double_precision(model), inputs()
     pieces = np.random.default_rng(0).integers(-1, 50, (9, tagger.PIECES))
-    spellings = tagger.Spellings(pieces, batch.types, batch.traits[:, :1].copy(), batch.starts)
+    spellings = Batch(pieces, batch.types, batch.traits[:, :1].copy(), batch.starts)
     chances, backprop = tagger.probabilities(model, spellings, 0.5)
     backprop(chances - [1, 0, 0])
 

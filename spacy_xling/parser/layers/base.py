@@ -10,12 +10,13 @@ from ...corpus.text import Array
 
 Layer: TypeAlias = Model[Any, Any]
 Backprop = Callable[[Array], Any]
+Words = tuple[Array, Array, Array]  # A row for each type, each word's type, and its traits.
 Sentences = tuple[Array, Array]  # A row for each word, and the sentence starts.
 
 ZERO, ONE, HALF = np.float32(0), np.float32(1), np.float32(0.5)
 
 
-def layer(name: str, forward: Any, params: dict[str, Array], **options: Any) -> Layer:
+def layer(name: str, forward: Any, params: dict[str, Any], **options: Any) -> Layer:
     """A thinc layer that is ready for use. Its products run on numpy's BLAS, on the CPU."""
     return Model(name, forward, params=params, ops=NumpyOps(use_blis=False), **options)
 

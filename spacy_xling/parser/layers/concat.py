@@ -3,8 +3,7 @@
 import numpy as np
 
 from ...corpus.text import UPOS, Array
-from ..batch import Batch
-from .base import Backprop, Layer, layer, weights
+from .base import Backprop, Layer, Words, layer, weights
 
 
 def Concat(random: np.random.Generator, *, tag_width: int) -> Layer:
@@ -12,11 +11,11 @@ def Concat(random: np.random.Generator, *, tag_width: int) -> Layer:
     return layer("concat", forward, {"E": weights(random, len(UPOS), tag_width, scale=0.3)})
 
 
-def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
-    E = model.get_param("E")
-    one_hot = (batch.traits[:, :1] >> np.arange(len(UPOS)) & 1).astype(E.dtype)
+def forward(model: Layer, words: Words, is_train: bool) -> tuple[Array, Backprop]:
+    (vectors, types, traits), E = words, model.get_param("E")
+    one_hot = (traits[:, :1] >> np.arange(len(UPOS)) & 1).astype(E.dtype)
 
     def backprop(dX: Array) -> None:
         model.inc_grad("E", one_hot.T @ dX[:, : E.shape[1]])
 
-    return np.hstack([one_hot @ E, batch.vectors[batch.types]]), backprop
+    return np.hstack([one_hot @ E, vectors[types]]), backprop

@@ -1,35 +1,24 @@
-"""The tagger's first layer: a word is the sum of the pieces of its spelling."""
-
-from typing import Any
+"""The tagger's first step: a word type is the sum of the pieces of its spelling."""
 
 import numpy as np
 
 from ...compiled import kernel
 from ...corpus.text import Array
-from ..traits import BITS
 from .base import Backprop, Layer, layer, weights
-from .embed import add_traits, backprop_traits
 
 DROPPED = -1  # A piece that training has left out.
 
 
-def HashedEmbed(random: np.random.Generator, *, rows: int, width: int) -> Layer:
-    """X[i] = relu(sum of H[piece % rows] over word i's pieces + sum of E[bit] over its traits)"""
-    params = {"H": weights(random, rows, width, scale=0.01), "E": np.zeros((BITS, width), "f4")}
-    return layer("hashed", forward, params)
+def Hashed(random: np.random.Generator, *, rows: int, width: int) -> Layer:
+    """Y[i] = sum of H[piece % rows] over pieces[i]"""
+    return layer("hashed", forward, {"H": weights(random, rows, width, scale=0.01)})
 
 
-def forward(model: Layer, spellings: Any, is_train: bool) -> tuple[Array, Backprop]:
-    pieces, types, traits, _ = spellings
+def forward(model: Layer, pieces: Array, is_train: bool) -> tuple[Array, Backprop]:
     H = model.get_param("H")
-    X = add_traits(_sum_pieces(H, pieces), types, model.get_param("E"), traits)
-
-    def backprop(dX: Array) -> None:
-        d_types, dE = backprop_traits(dX, X, types, len(pieces), traits)
-        model.inc_grad("H", _backprop_pieces(d_types, pieces, len(H)))
-        model.inc_grad("E", dE)
-
-    return X, backprop
+    return _sum_pieces(H, pieces), lambda dY: model.inc_grad(
+        "H", _backprop_pieces(dY, pieces, len(H))
+    )
 
 
 @kernel

@@ -25,7 +25,7 @@ def Residual(random: np.random.Generator, mix: Mix, *, width: int, parts: int) -
     return layer("residual", forward, params, attrs={"mix": mix})
 
 
-def forward(model: Layer, sentences: Sentences, is_train: bool) -> tuple[Sentences, Backprop]:
+def forward(model: Layer, sentences: Sentences, is_train: bool) -> tuple[Array, Backprop]:
     X, starts = sentences
     W, gain, bias = model.get_param("W"), model.get_param("gain"), model.get_param("bias")
     mixed, backprop_mix = model.attrs["mix"](X @ W, starts)
@@ -41,7 +41,7 @@ def forward(model: Layer, sentences: Sentences, is_train: bool) -> tuple[Sentenc
         dX += dY
         return dX
 
-    return (Y, starts), backprop
+    return Y, backprop
 
 
 @kernel

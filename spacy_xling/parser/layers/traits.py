@@ -1,41 +1,33 @@
-"""The first layer: a word's vector and traits in one row."""
+"""From a row for each word type to a row for each word, with its tag, spelling and features."""
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ...compiled import kernel
 from ...corpus.text import Array
-from ..batch import Batch
 from ..traits import BITS
-from .base import ZERO, Backprop, Layer, layer, weights
+from .base import ZERO, Backprop, Layer, Words, layer, weights
 
 
-def Embed(random: np.random.Generator, *, vector_width: int, width: int) -> Layer:
-    """X[i] = relu(vectors[types[i]] @ W + sum of E[bit] over the traits of word i)
-
-    The product is computed once for each word type.
-    """
-    params = {
-        "W": weights(random, vector_width, width),
-        "E": weights(random, BITS, width, scale=0.2),
-    }
-    return layer("embed", forward, params)
+def Traits(random: np.random.Generator, *, width: int, scale: float) -> Layer:
+    """X[i] = relu(rows[types[i]] + sum of E[bit] over the traits of word i)"""
+    return layer("traits", forward, {"E": weights(random, BITS, width, scale=scale)})
 
 
-def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
-    W, E = model.get_param("W"), model.get_param("E")
-    X = add_traits(batch.vectors @ W, batch.types, E, batch.traits)
+def forward(model: Layer, words: Words, is_train: bool) -> tuple[Array, Backprop]:
+    rows, types, traits = words
+    X = _add_traits(rows, types, model.get_param("E"), traits)
 
-    def backprop(dX: Array) -> None:
-        d_types, dE = backprop_traits(dX, X, batch.types, len(batch.vectors), batch.traits)
-        model.inc_grad("W", batch.vectors.T @ d_types)
+    def backprop(dX: Array) -> Array:
+        d_rows, dE = _backprop_traits(dX, X, types, len(rows), traits)
         model.inc_grad("E", dE)
+        return d_rows
 
     return X, backprop
 
 
 @kernel
-def add_traits(embedded: Array, types: Array, E: Array, traits: Array) -> Array:
+def _add_traits(embedded: Array, types: Array, E: Array, traits: Array) -> Array:
     X = np.empty((len(types), E.shape[1]), E.dtype)
     for word in range(len(X)):
         for unit in range(X.shape[1]):
@@ -53,7 +45,7 @@ def add_traits(embedded: Array, types: Array, E: Array, traits: Array) -> Array:
 
 
 @kernel
-def backprop_traits(
+def _backprop_traits(
     dX: Array, X: Array, types: Array, type_count: int, traits: Array
 ) -> tuple[Array, Array]:
     d_types = np.zeros((type_count, X.shape[1]), X.dtype)
