@@ -85,6 +85,14 @@ def add_labels(model: Layer, labels: Iterable[str]) -> None:
         model.attrs["labels"] = known + new
 
 
+def blend(model: Layer, other: Layer, share: float) -> None:
+    """Keep this share of the model's weights, and take the rest from the other's."""
+    for (node, name), (twin, _) in zip(_parameters(model), _parameters(other)):
+        node.set_param(
+            name, float(share) * node.get_param(name) + float(1 - share) * twin.get_param(name)
+        )
+
+
 def to_dict(model: Layer) -> dict[str, Any]:
     weights = [storage.pack_array(node.get_param(name)) for node, name in _parameters(model)]
     design, labels = asdict(model.attrs["design"]), model.attrs["labels"]

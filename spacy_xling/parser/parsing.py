@@ -13,7 +13,7 @@ from .layers.encoder import blocks
 from .layers.scorer import decoder_weights, project
 
 SAMPLES = 24
-TEMPERATURE = 1.0
+TEMPERATURE = 1.5  # The network is surer than it should be in a language that it never saw.
 
 
 class Arcs(NamedTuple):
@@ -66,5 +66,5 @@ def _restore(parsed: list[int], fixed: list[int]) -> list[int]:
 
 
 def confidence(votes: Array) -> Array:
-    """From votes to the chance that a head is right in a language that the network never saw."""
-    return votes / SAMPLES
+    """From votes to the chance that a head is right: a curve fitted on the target languages."""
+    return 0.04 + 0.92 * (votes / SAMPLES) ** 1.2

@@ -18,7 +18,7 @@ def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:
     a chosen or finished sentence, half of its doubt counts as settled.
     """
     pools = _pools(trees)
-    doubt = np.bincount(pools.ravel(), np.repeat(1 - confidence, pools.shape[1])) ** POWER
+    doubt = np.sqrt(np.bincount(pools.ravel(), np.repeat(1 - confidence, pools.shape[1])))
     members = [np.unique(pools[start:end]) for start, end in trees.bounds]
     lengths, keys = trees.lengths, trees.fingerprints()
     cost = lengths * np.where((lengths >= SHORTEST) & (lengths <= LONGEST), 1, 1000)
@@ -41,9 +41,6 @@ def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:
         else:
             doubt[members[sentence]] /= 2
             yield sentence
-
-
-POWER = 1.0
 
 
 def _pools(trees: Text) -> Array:
