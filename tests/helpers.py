@@ -81,7 +81,7 @@ def rows(conllu):
 
 
 def converted(path, **options):
-    return "".join(block.to_conllu() for block in Corpus([path], **options))
+    return "".join(block.to_conllu().decode() for block in Corpus([path], **options))
 
 
 def assert_gradient(loss, array, gradient):

@@ -18,13 +18,12 @@ def convert(
 ) -> None:
     """Write any tagged corpus as CoNLL-U, or as a DocBin if the output ends in .spacy."""
     reading.protect(output, *inputs, exclude)
-    blocks = iter(reading.corpus(inputs))
-    if exclude:
-        unwanted = {
-            key for block in reading.side_corpus(exclude) for key in block.text.fingerprints()
-        }
-        blocks = (block.without(unwanted) for block in blocks)
+    blocks = reading.corpus(inputs)
+    tested = reading.side_corpus(*filter(None, [exclude]))
+    unwanted = {key for block in tested for key in block.text.fingerprints()}
     if output and output.suffix == ".spacy":
-        write(output, [docbin.write(blocks)])
+        write(output, [docbin.write(blocks, unwanted)])
+    elif unwanted:
+        write(output, (sentence for block in blocks for sentence in block.sentences(unwanted)))
     else:
         write(output, (block.to_conllu() for block in blocks))

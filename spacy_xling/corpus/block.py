@@ -1,16 +1,21 @@
-"""A run of CoNLL-U sentences that can be written back byte for byte."""
+"""A run of CoNLL-U sentences that can be written back byte for byte.
+
+The bytes stay as they are. A column is decoded when it is asked for, once for each distinct
+value, and changed columns are spliced in on writing.
+"""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from conllu.parser import parse_comment_line
 
+from ..compiled import kernel
 from ..errors import XlingError
 from .tagset import TagMap, UnknownTags
-from .text import TAG, UNKNOWN, Array, Column, Text, select
+from .text import TAG, UNKNOWN, Array, Column, Text, distinct, starts_of
 from .trees import find_fault
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -20,118 +25,152 @@ COLUMNS = 10
 @dataclass
 class Block:
     origin: str
-    lines: list[str]  # Without their newlines. A blank one follows each sentence.
+    data: bytes  # UTF-8. A blank line follows each sentence.
     numbers: Sequence[int]  # Where each line comes from in the origin.
-    places: list[int]  # Each word's line.
-    columns: list[list[str]]  # The words' cells. These, not `lines`, are written.
+    lines: Array  # Each word's line.
+    edges: Array  # (words, COLUMNS + 1): cell c lies between the bytes at edges c and c + 1.
     starts: Array
-    tags: Array
+    tags: Array = field(init=False)
+    changed: dict[int, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.lines)
+
+    def __getitem__(self, column: int) -> Column:
+        if column in self.changed:
+            return self.changed[column]
+        return read_cells(self.data, self.edges[:, column] + 1, self.edges[:, column + 1].copy())
+
+    def place(self, word: int) -> str:
+        return f"{self.origin}, line {self.numbers[self.lines[word]]}"
 
     def error(self, word: int, problem: str) -> XlingError:
-        return XlingError.at(self.origin, self.numbers[self.places[word]], problem)
+        return XlingError(f"{self.place(word)}: {problem}")
 
     def map_tags(self, tag_map: TagMap, tidy: bool) -> UnknownTags:
         """Set `tags`. UPOS changes where it was blank or mapped, and always with `tidy`."""
-        upos, xpos = self.columns[UPOS], self.columns[XPOS]
-        unknown, column = UnknownTags(), Column.of(upos)
-        self.tags = column.map(lambda tag: TAG.get(tag_map.mapped(tag) or tag, UNKNOWN))
-        to_change = column.map(lambda tag: tag not in TAG or tag_map.mapped(tag) not in (None, tag))
-        for word in np.flatnonzero(to_change).tolist():
-            own = xpos[word] if upos[word] == "_" else upos[word]
-            tag = tag_map.get(own) or tag_map.mapped(xpos[word])
-            if tag is None:
-                if own == "_":
-                    raise self.error(word, "the word has no tag. Fill in its UPOS or XPOS.")
-                place = f"{self.origin}, line {self.numbers[self.places[word]]}"
-                unknown.add(own, place, 1, [self.columns[FORM][word]])
-                continue
-            self.tags[word] = TAG[tag]
-            if tidy or upos[word] == "_" or tag_map.mapped(own) or tag_map.mapped(xpos[word]):
-                upos[word] = tag
-                if own.upper() == tag:
-                    continue
-                if xpos[word] == "_":
-                    xpos[word] = own
-                elif xpos[word] != own:
-                    self.set_misc(word, "OriginalTag", own.replace("|", ","))
+        upos, unknown = self[UPOS], UnknownTags()
+        if any(tag not in TAG or tag_map.get(tag) != tag for tag in upos.values):
+            given = upos.combine(self[XPOS], "{}\t{}".format)
+            resolved = [tag_map.resolve(*tags.split("\t"), tidy=tidy) for tags in given.values]
+            upos, written, xpos, note = (Column.of(part)[given.ids] for part in zip(*resolved))
+            self.changed |= {UPOS: written, XPOS: xpos}
+            self.set_misc("OriginalTag", note)
+            forms = self[FORM]
+            for index, tag in enumerate(upos.values):
+                if tag not in TAG:
+                    words = np.flatnonzero(upos.ids == index)
+                    if tag == "_":
+                        raise self.error(words[0], "the word has no tag. Fill in its UPOS or XPOS.")
+                    unknown.add(tag, self.place(words[0]), len(words), forms[words].values)
+        self.tags = upos.map(lambda tag: TAG.get(tag, UNKNOWN))
         return unknown
 
     @cached_property
     def text(self) -> Text:
         """The words, tags and features, without trees."""
-        forms, feats = Column.of(self.columns[FORM]), Column.of(self.columns[FEATS])
-        return Text.tagged(forms, self.tags, feats, self.starts)
+        return Text.tagged(self[FORM], self.tags, self[FEATS], self.starts)
 
     def trees(self, *, complete: bool = False, one_root: bool = False) -> Text:
         """The text with its arcs, checked. A blank HEAD is UNKNOWN."""
-        cells = Column.of(self.columns[HEAD])
-        heads = cells.map(lambda cell: UNKNOWN if cell == "_" else _number(cell))
+        heads = self[HEAD].map(_head)
         word, problem = find_fault(heads, self.starts, complete, one_root)
         if problem:
-            sentence = int(self.starts.searchsorted(word, "right")) - 1
-            name = self.comment(sentence, "sent_id")
-            form, head = self.columns[FORM][word], self.columns[HEAD][word]
+            name = self.comment(int(self.starts.searchsorted(word, "right")) - 1, "sent_id")
+            form, head = (self[column].tolist()[word] for column in (FORM, HEAD))
             where = f"in sentence {name}, " if name else ""
             raise self.error(word, f"{where}the word {form!r} with HEAD {head} {problem}")
-        return replace(self.text, heads=heads, deprels=Column.of(self.columns[DEPREL]))
+        return replace(self.text, heads=heads, deprels=self[DEPREL].rename(lambda d: d or "_"))
 
     def set_trees(self, text: Text) -> None:
         numerals = [str(head) for head in range(text.heads.max(initial=0) + 1)]
-        self.columns[HEAD] = Column(numerals, text.heads).tolist()
-        self.columns[DEPREL] = text.deprels.tolist()
+        self.changed |= {HEAD: Column(numerals, text.heads), DEPREL: text.deprels}
 
     def set_confidence(self, chances: Array) -> None:
-        for word, chance in enumerate(chances.tolist()):
-            self.set_misc(word, "HeadConfidence", f"{chance:.2f}")
+        hundredths = [f"{number / 100:.2f}" for number in range(101)]
+        self.set_misc("HeadConfidence", Column(hundredths, np.rint(100 * chances).astype(int)))
 
-    def set_misc(self, word: int, name: str, value: str) -> None:
-        others = self.columns[MISC][word].split("|")
-        kept = [entry for entry in others if entry != "_" and not entry.startswith(name + "=")]
-        self.columns[MISC][word] = "|".join([*kept, f"{name}={value}"])
+    def set_misc(self, name: str, values: Column) -> None:
+        """Add or replace an entry, where the value is not empty."""
+
+        def noted(misc: str, value: str) -> str:
+            kept = [
+                entry for entry in misc.split("|") if entry.partition("=")[0] not in ("_", name)
+            ]
+            return "|".join([*kept, f"{name}={value}"]) if value else misc
+
+        self.changed[MISC] = self[MISC].combine(values, noted)
 
     @cached_property
-    def _line_bounds(self) -> list[int]:
-        return [0, *(self.lines.index("", self.places[end - 1]) + 1 for end in self.starts[1:])]
+    def _sentence_lines(self) -> list[list[str]]:
+        return self._by_sentence(self.data)
+
+    def _by_sentence(self, data: bytes) -> list[list[str]]:
+        lines = data.decode().split("\n")
+        ends = (lines.index("", line) + 1 for line in self.lines[self.starts[1:] - 1].tolist())
+        return [lines[first:last] for first, last in pairwise([0, *ends])]
 
     def sentence_lines(self, sentence: int) -> list[str]:
-        return self.lines[self._line_bounds[sentence] : self._line_bounds[sentence + 1]]
+        """As they were read."""
+        return self._sentence_lines[sentence]
 
     def comment(self, sentence: int, name: str) -> str | None:
         comments = (line for line in self.sentence_lines(sentence) if line.startswith("#"))
         return dict(pair for line in comments for pair in parse_comment_line(line)).get(name)
 
-    def without(self, fingerprints: Container[str]) -> "Block":
-        """The block less the sentences that have these fingerprints."""
-        kept = np.flatnonzero([key not in fingerprints for key in self.text.fingerprints()])
-        words, starts = select(self.starts, kept)
-        lines = select(np.array(self._line_bounds), kept)[0]
-        return Block(
-            self.origin,
-            [self.lines[line] for line in lines],
-            [self.numbers[line] for line in lines],
-            lines.searchsorted(np.array(self.places, int)[words]).tolist(),
-            [[cells[word] for word in words] for cells in self.columns],
-            starts,
-            self.tags[words],
-        )
+    def sentences(self, without: Container[str] = ()) -> Iterator[str]:
+        """Each sentence as CoNLL-U, unless its fingerprint is one to go `without`."""
+        for key, lines in zip(self.text.fingerprints(), self._by_sentence(self.to_conllu())):
+            if key not in without:
+                yield "\n".join([*lines, ""])
 
-    def to_conllu(self) -> str:
-        return "\n".join([*self._current_lines(), ""])
-
-    def sentences(self) -> Iterator[str]:
-        """Each sentence as CoNLL-U."""
-        lines = self._current_lines()
-        return ("\n".join([*lines[first:last], ""]) for first, last in pairwise(self._line_bounds))
-
-    def _current_lines(self) -> list[str]:
-        lines = self.lines.copy()
-        for place, line in zip(self.places, map("\t".join, zip(*self.columns))):
-            lines[place] = line
-        return lines
+    def to_conllu(self) -> bytes:
+        # Runs of the old bytes alternate with new cells, which are appended to the same pool.
+        pool, order = [self.data], sorted(self.changed)
+        first, last = np.empty((2, len(self), len(order), 2), int)
+        for slot, column in enumerate(order):
+            cells, ids = [value.encode() for value in self[column].values], self[column].ids
+            bounds = sum(map(len, pool)) + starts_of([len(cell) for cell in cells])
+            pool.append(b"".join(cells))
+            last[:, slot, 0] = self.edges[:, column] + 1
+            first[:, slot, 0], last[:, slot, 1] = bounds[ids], bounds[ids + 1]
+            first[:, slot, 1] = self.edges[:, column + 1]
+        runs = np.r_[0, first.ravel()], np.r_[last.ravel(), len(self.data)]
+        return _gather(np.frombuffer(b"".join(pool), np.uint8), *runs).tobytes()
 
 
-def _number(cell: str) -> int:
+def _head(cell: str) -> int:
+    if cell in ("_", ""):
+        return UNKNOWN
     return int(cell) if cell.isdecimal() and len(cell) < 10 else 10**10
+
+
+def read_cells(data: bytes, first: Array, last: Array) -> Column:
+    hashes, ids = distinct(_hash(np.frombuffer(data, np.uint8), first, last))
+    examples = np.empty(len(hashes), int)
+    examples[ids] = np.arange(len(ids))
+    spans = zip(first[examples].tolist(), last[examples].tolist())
+    return Column([data[start:end].decode() for start, end in spans], ids)
+
+
+@kernel
+def _hash(data: Array, first: Array, last: Array) -> Array:
+    """64 bits for each span, which tell a block's few thousand strings apart."""
+    hashes = np.empty(len(first), np.int64)
+    for span in range(len(first)):
+        value = last[span] - first[span]
+        for at in range(first[span], last[span]):
+            value = (value * 0x2545F4914F6CDD1D) ^ (value >> 29) ^ data[at]
+        hashes[span] = value
+    return hashes
+
+
+@kernel
+def _gather(pool: Array, first: Array, last: Array) -> Array:
+    joined, filled = np.empty((last - first).sum(), np.uint8), 0
+    for run in range(len(first)):
+        source, target = pool[first[run] : last[run]], joined[filled:]
+        for at in range(len(source)):
+            target[at] = source[at]
+        filled += len(source)
+    return joined

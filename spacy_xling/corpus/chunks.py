@@ -3,101 +3,101 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import XlingError
-from .block import COLUMNS, FORM, Block
+from .block import COLUMNS, FORM, ID, Block, read_cells
+from .text import starts_of
 
 LONGEST_SENTENCE = 100_000  # Words.
-LARGEST_SENTENCE = 1 << 25  # Characters of CoNLL-U.
+LARGEST_SENTENCE = 1 << 25  # Bytes of CoNLL-U.
 CHUNK_LINES = 20_000
 TOO_LONG = f"the sentence is over {LONGEST_SENTENCE:,} words. Mark where its sentences end."
 NO_SPACE = "SpaceAfter=No"
 
 Word = tuple[int, str, str]  # Its line in the origin, its form, and its columns after FORM.
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 
 
 @dataclass(frozen=True)
 class Chunk:
     origin: str
-    conllu: str
+    conllu: bytes
     numbers: Sequence[int]  # Where each line comes from in the origin.
     converted: bool = False
 
-    def read(self) -> Block:
-        """Check the structure, and drop surplus blank lines and the spaces that end word lines."""
-        lines, places, starts = self.conllu[:-1].split("\n"), [], [0]
-        surplus: list[int] = []
-        count = 0
-        for place, line in enumerate(lines):
-            if line.startswith(f"{count + 1}\t"):
-                lines[place] = line.rstrip(" \t")
-                places.append(place - len(surplus))
-                count += 1
-                if count > LONGEST_SENTENCE:
-                    raise self._error(place, TOO_LONG)
-            elif count and not line:
-                starts.append(len(places))
-                count = 0
-            elif not line:
-                if place == 0 or not lines[place - 1]:
-                    surplus.append(place)
-            elif line[0] != "#":
-                lines[place] = line.rstrip(" \t")
-                self._check_other(place, lines[place], count)
-        numbers = self.numbers
-        if surplus:
-            kept = np.delete(np.arange(len(lines)), surplus).tolist()
-            lines, numbers = [lines[place] for place in kept], [numbers[place] for place in kept]
+    def read(self, is_tidy: bool = False) -> Block:
+        data = np.frombuffer(self.conllu, np.uint8)
+        ends = np.flatnonzero(data == ord("\n"))
+        before = np.r_[-1, ends][:-1]
+        is_blank, is_comment = ends == before + 1, data[before + 1] == ord("#")
+        is_padded = np.isin(data[ends - 1], list(b" \t")) & ~is_comment
+        if not is_tidy and (is_padded | (is_blank & np.r_[True, is_blank][:-1])).any():
+            return self._tidied().read(is_tidy=True)
 
-        words = [lines[place] for place in places]
-        cells = "\t".join(words).split("\t") if words else []
-        columns = [cells[column::COLUMNS] for column in range(COLUMNS)]
-        block = Block(self.origin, lines, numbers, places, columns, np.array(starts), np.zeros(0))
-        for word, line in enumerate(words):
-            if line.count("\t") != COLUMNS - 1:
-                raise block.error(word, _wrong_columns(line))
-        if "" in columns[FORM]:
-            raise block.error(columns[FORM].index(""), "FORM is empty. Fill in the word.")
-        return block
+        lines, tabs = np.flatnonzero(~is_blank & ~is_comment), np.flatnonzero(data == ord("\t"))
+        first_tab = tabs.searchsorted(before[lines])
+        found = tabs.searchsorted(ends[lines]) - first_tab + 1
+        for wrong in np.flatnonzero(found != COLUMNS)[:1]:
+            problem = f"CoNLL-U has {COLUMNS} columns, but this line has {found[wrong]}. "
+            raise self._error(
+                lines[wrong], problem + "Put one tab between two, and _ in empty ones."
+            )
+        edges = np.c_[before[lines], tabs[first_tab[:, None] + np.arange(COLUMNS - 1)], ends[lines]]
 
-    def _check_other(self, place: int, line: str, count: int) -> None:
-        if line.count("\t") != COLUMNS - 1:
-            raise self._error(place, _wrong_columns(line))
-        number = line.partition("\t")[0]
-        if not _RANGE_OR_EMPTY_NODE.fullmatch(number):
-            remedy = "Put a blank line between sentences" if number == "1" else "Renumber the words"
-            raise self._error(place, f"expected ID {count + 1}, not {number[:20]!r}. {remedy}.")
+        ids = read_cells(self.conllu, edges[:, ID] + 1, edges[:, FORM].copy()).map(_word_number)
+        lines, edges, ids = lines[ids != 0], edges[ids != 0], ids[ids != 0]
+        sizes = np.bincount(is_blank.cumsum()[lines])
+        starts = starts_of(sizes[sizes > 0])
+        expected = np.arange(len(lines)) - starts[:-1].repeat(sizes[sizes > 0]) + 1
+        for wrong in np.flatnonzero(ids != expected)[:1]:
+            remedy = (
+                "Put a blank line between sentences" if ids[wrong] == 1 else "Renumber the words"
+            )
+            raise self._error(lines[wrong], f"expected ID {expected[wrong]}. {remedy}.")
+        for wrong in np.flatnonzero(ids > LONGEST_SENTENCE)[:1]:
+            raise self._error(lines[wrong], TOO_LONG)
+        for wrong in np.flatnonzero(edges[:, FORM] + 1 == edges[:, FORM + 1])[:1]:
+            raise self._error(lines[wrong], "FORM is empty. Fill in the word.")
+        return Block(self.origin, self.conllu, self.numbers, lines, edges, starts)
 
-    def _error(self, place: int, problem: str) -> XlingError:
-        return XlingError.at(self.origin, self.numbers[place], problem)
+    def _tidied(self) -> "Chunk":
+        """Without surplus blank lines, or spaces at the ends of lines other than comments."""
+        lines = [
+            line if line[:1] == b"#" else line.rstrip(b" \t") for line in self.conllu.split(b"\n")
+        ]
+        kept = [place for place in range(len(lines) - 1) if lines[place] or lines[place - 1]]
+        conllu = b"".join(lines[place] + b"\n" for place in kept)
+        return replace(self, conllu=conllu, numbers=[self.numbers[place] for place in kept])
+
+    def _error(self, line: int, problem: str) -> XlingError:
+        return XlingError.at(self.origin, self.numbers[line], problem)
 
 
-def _wrong_columns(line: str) -> str:
-    found = line.count("\t") + 1
-    return (
-        f"CoNLL-U has {COLUMNS} columns, but this line has {found}. "
-        "Separate columns with one tab, and write _ in empty ones."
-    )
+def _word_number(cell: str) -> int:
+    """0 for a multiword token or an empty node, and -1 for no ID at all."""
+    if re.fullmatch("[1-9][0-9]{0,8}", cell):
+        return int(cell)
+    return 0 if re.fullmatch("[0-9]+[-.][0-9]+", cell) else -1
 
 
 def cut(runs: Iterable[tuple[int, str]], origin: str) -> Iterator[Chunk]:
     """Cut a CoNLL-U file at blank lines."""
-    pending, first = "", 1
+    pending, first = b"", 1
     for _, text in runs:
-        pending += re.sub(r"\n[ \t]+(?=\n)", "\n", "\n" + text)[1:]
-        whole, blank, pending = pending.rpartition("\n\n")
-        if blank:
-            count = whole.count("\n") + 2
-            yield Chunk(origin, whole + blank, range(first, first + count))
+        pending += text.encode()
+        if b"\n\n" not in pending:
+            pending = re.sub(rb"\n[ \t]+(?=\n)", b"\n", pending)
+        if end := pending.rfind(b"\n\n") + 1:
+            whole, pending = pending[: end + 1], pending[end + 1 :]
+            count = whole.count(b"\n")
+            yield Chunk(origin, whole, range(first, first + count))
             first += count
-        if len(pending) > LARGEST_SENTENCE or pending.count("\n") > 2 * LONGEST_SENTENCE:
+        if len(pending) > LARGEST_SENTENCE:
             raise XlingError.at(origin, first, TOO_LONG)
     if pending:
-        yield Chunk(origin, pending + "\n", range(first, first + pending.count("\n") + 1))
+        yield Chunk(origin, pending + b"\n", range(first, first + pending.count(b"\n") + 1))
 
 
 def compose(sentences: Iterable[list[Word]], origin: str, ids: Iterator[int]) -> Iterator[Chunk]:
@@ -107,7 +107,7 @@ def compose(sentences: Iterable[list[Word]], origin: str, ids: Iterator[int]) ->
 
     def chunk() -> Chunk:
         conllu = unicodedata.normalize("NFC", "\n".join([*lines, ""]))
-        return Chunk(origin, conllu, numbers, converted=True)
+        return Chunk(origin, conllu.encode(), numbers, converted=True)
 
     for words in sentences:
         pieces = [form if rest.endswith(NO_SPACE) else form + " " for _, form, rest in words[:-1]]

@@ -1,6 +1,6 @@
 """spaCy's Docs, to and from CoNLL-U's columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
 from spacy.tokens import Doc, DocBin, Token
@@ -55,11 +55,11 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
     """A Doc for each sentence, with a token for each word."""
     text, spaces = block.trees(), spaces_after(block)
     heads, deprels = text.heads.tolist(), text.deprels.tolist()
+    forms, *columns = (block[column].tolist() for column in (FORM, LEMMA, XPOS, FEATS))
     for start, end in text.bounds:
         words = slice(start, end)
         lemmas, tags, morphs = (
-            ["" if cell == "_" else cell for cell in block.columns[column][words]]
-            for column in (LEMMA, XPOS, FEATS)
+            ["" if cell == "_" else cell for cell in column[words]] for column in columns
         )
         arcs = [
             (None, None) if head == UNKNOWN else (head - 1, deprel) if head else (index, "ROOT")
@@ -68,7 +68,7 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
         has_tree = any(deprel for _, deprel in arcs)
         yield Doc(
             vocab,
-            block.columns[FORM][words],
+            forms[words],
             spaces[words],
             pos=[UPOS[tag] for tag in text.tags[words]],
             tags=tags,
@@ -80,6 +80,8 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
         )
 
 
-def write(blocks: Iterable[Block]) -> bytes:
+def write(blocks: Iterable[Block], without: Container[str]) -> bytes:
+    """A DocBin of the sentences, less those whose fingerprints are to go `without`."""
     vocab = Vocab()
-    return DocBin(docs=(doc for block in blocks for doc in docs_of(block, vocab))).to_bytes()
+    keyed = (pair for b in blocks for pair in zip(b.text.fingerprints(), docs_of(b, vocab)))
+    return DocBin(docs=(doc for key, doc in keyed if key not in without)).to_bytes()

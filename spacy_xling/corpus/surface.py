@@ -18,7 +18,7 @@ class Token(NamedTuple):
 
 def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
     """Each sentence's tokens. With `split`, a multiword token that its words spell is split."""
-    forms, misc = block.columns[FORM], block.columns[MISC]
+    forms, misc = block[FORM].tolist(), block[MISC].tolist()
     for sentence, (start, end) in enumerate(block.text.bounds):
         lines = block.sentence_lines(sentence)
         ranges = {

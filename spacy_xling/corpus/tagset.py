@@ -57,6 +57,21 @@ class TagMap:
     def get(self, tag: str) -> str | None:
         return self.mapped(tag) or UNIVERSAL.get(tag.upper())
 
+    def resolve(self, upos: str, xpos: str, *, tidy: bool) -> tuple[str, str, str, str]:
+        """A word's universal tag, or its own if that is unknown; then what to write for it.
+
+        That is its UPOS, its XPOS, and its own tag if neither of those keeps it.
+        """
+        own = xpos if upos in ("_", "") else upos
+        tag = self.get(own) or self.mapped(xpos)
+        if tag is None:
+            return own or "_", upos, xpos, ""
+        if not tidy and own == upos and tag == UNIVERSAL.get(own.upper()):
+            return tag, upos, xpos, ""
+        if own.upper() == tag or own == xpos:
+            return tag, tag, xpos, ""
+        return (tag, tag, own, "") if xpos == "_" else (tag, tag, xpos, own.replace("|", ","))
+
 
 @dataclass
 class UnknownTag:

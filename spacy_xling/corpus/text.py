@@ -114,6 +114,17 @@ class Column:
         renamed = Column.of([function(value) for value in self.values])
         return Column(renamed.values, renamed.ids[self.ids])
 
+    def combine(self, other: "Column", function: Callable[[str, str], str]) -> "Column":
+        used, ids = distinct(self.ids * len(other.values) + other.ids)
+        pairs = (divmod(pair, len(other.values)) for pair in used.tolist())
+        return Column([function(self.values[one], other.values[two]) for one, two in pairs], ids)
+
+    def paired(self, tags: Array) -> tuple[list[str], list[int], Array]:
+        """The distinct pairs of a string and a tag, as two lists, and the pair at each position."""
+        used, ids = distinct(self.ids * len(UPOS) + tags)
+        strings, tags = np.divmod(used, len(UPOS))
+        return list(map(self.values.__getitem__, strings.tolist())), tags.tolist(), ids
+
     def tolist(self) -> list[str]:
         return np.array(self.values, object)[self.ids].tolist()
 
@@ -177,9 +188,8 @@ class Text:
     @cached_property
     def types(self) -> tuple[list[tuple[str, int]], Array]:
         """The distinct (word, tag) pairs, and the pair at each position."""
-        used, ids = distinct(self.words.ids * len(UPOS) + self.tags)
-        words, tags = np.divmod(used, len(UPOS))
-        return list(zip(map(self.words.values.__getitem__, words.tolist()), tags.tolist())), ids
+        words, tags, ids = self.words.paired(self.tags)
+        return list(zip(words, tags)), ids
 
     def keep(self, positions: Array, starts: Array) -> "Text":
         """These words, in this order. Heads are not renumbered."""

@@ -45,4 +45,4 @@ def annotate(parser: Parser, block: Block, keep_heads: bool, confidence: bool) -
     block.set_trees(trees)
     if chances is not None:
         block.set_confidence(chances)
-    return block.to_conllu().encode()
+    return block.to_conllu()

@@ -1,15 +1,16 @@
 """The vectors of one language."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import storage
-from ..corpus.text import UPOS, Array, Text
+from ..corpus.text import UPOS, Array, Text, distinct, normalise
 
 ENDING = 2  # Letters.
 PRECISION = "<f2"  # Vectors are rounded to this when made, so that storing them loses nothing.
@@ -43,19 +44,23 @@ class Table:
         return cls(space, [], words, np.vstack([means, rows]).astype(PRECISION).astype("f4"))
 
     @cached_property
-    def _rows(self) -> tuple[dict[Key, int], dict[Key, int]]:
+    def _row_of(self) -> Callable[[str, int], int]:
         first_word = len(UPOS) + len(self.endings)
-        return (
-            dict(zip(self.endings, range(len(UPOS), first_word))),
-            dict(zip(self.words, range(first_word, len(self.vectors)))),
-        )
+        endings = dict(zip(self.endings, count(len(UPOS))))
+        words = dict(zip(self.words, count(first_word)))
+
+        @lru_cache(1 << 17)
+        def row_of(form: str, tag: int) -> int:
+            word = normalise(form)
+            return words.get((word, tag)) or endings.get((word[-ENDING:], tag), tag)
+
+        return row_of
 
     def lookup(self, text: Text) -> tuple[Array, Array]:
-        """A vector for each word type of the text, and the type at each position."""
-        endings, words = self._rows
-        types, ids = text.types
-        rows = [words.get(key) or endings.get((key[0][-ENDING:], key[1]), key[1]) for key in types]
-        return self.vectors.take(np.array(rows, int), axis=0), ids
+        """The distinct vectors that the text needs, and which of them is at each position."""
+        forms, tags, ids = text.forms.paired(text.tags)
+        rows, types = distinct(np.fromiter(map(self._row_of, forms, tags), int, len(tags)))
+        return self.vectors.take(rows, axis=0), types[ids]
 
     def to_bytes(self) -> bytes:
         keys = {"space": self.space, "endings": self.endings, "words": self.words}

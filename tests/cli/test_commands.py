@@ -75,7 +75,7 @@ def test_an_interrupted_write_leaves_the_old_output(xling, file, tmp_path, monke
         if calls:
             raise fault
         calls.append(block)
-        return "new"
+        return b"new"
 
     monkeypatch.setattr(Block, "to_conllu", fail_later)
     xling("parse", DEMO_TREES, DEMO_TEXT, "--output", output, fails=True)

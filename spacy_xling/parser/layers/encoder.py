@@ -11,7 +11,7 @@ from .base import Backprop, Layer, layer
 from .scan import Scan
 from .window import Window
 
-BLOCK = 384  # Words to encode at a time: their arrays stay in the processor's cache.
+BLOCK = 512  # Words to encode at a time: their arrays stay in the processor's cache.
 
 
 def Encoder(
