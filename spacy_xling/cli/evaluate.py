@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..corpus import scores, surface
+from ..corpus.block import Block
 from ..corpus.reader import map_blocks
 from ..corpus.tagset import TagMap
 from ..corpus.text import UNKNOWN, Text
@@ -43,15 +44,7 @@ def evaluate(
         if predicted:
             comparison = scores.compare(blocks, list(reading.corpus([predicted]).blocks()))
         elif raw:
-            lines = enumerate((surface.running_text(block) for block in blocks), 1)
-            chunks = plain.tag(plain.load_tagger(model), lines, str(gold), count(1))
-            parsed, parser = (
-                list(map_blocks(lambda b: b, chunks, TagMap())),
-                building.load_parser(model),
-            )
-            for block in parsed:
-                block.set_trees(parser.parse(block.text).trees)
-            comparison = scores.compare(blocks, parsed)
+            comparison = scores.compare(blocks, _from_text(str(model), blocks))
         else:
             parse = building.load_parser(model).parse(trees.without_trees())
             comparison = scores.Comparison.of(trees, parse.trees)
@@ -59,6 +52,15 @@ def evaluate(
         _print(summary)
     if output:
         write(output, [json.dumps(summary, indent=2), "\n"])
+
+
+def _from_text(model: str, gold: list[Block]) -> list[Block]:
+    parser, lines = building.load_parser(model), enumerate(map(surface.running_text, gold), 1)
+    chunks = plain.tag(plain.load_tagger(model), lines, gold[0].origin, count(1))
+    parsed = list(map_blocks(lambda block: block, chunks, TagMap()))
+    for block in parsed:
+        block.set_trees(parser.parse(block.text).trees)
+    return parsed
 
 
 def _print(summary: dict[str, Any]) -> None:

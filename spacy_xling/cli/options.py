@@ -20,7 +20,7 @@ from ..corpus.tagset import TagMap
 from ..errors import XlingError
 
 Inputs = Annotated[
-    list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+    list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 ]
 Output = Annotated[
     Path | None, Option("--output", "-o", help="A file, in place of standard output.")

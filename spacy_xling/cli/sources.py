@@ -12,7 +12,7 @@ from .options import Output, Reading, reads_corpus, write
 @reads_corpus
 def sources(
     reading: Reading,
-    inputs: Annotated[list[Path] | None, Argument(metavar="INPUT...", help="Tagged text.")] = None,
+    inputs: Annotated[list[Path] | None, Argument(metavar="INPUT", help="Tagged text.")] = None,
     wals: Annotated[
         str | None, Option(metavar="CODE", help="Rank by WALS word order, for this ISO 639 code.")
     ] = None,

@@ -21,7 +21,7 @@ def train(
     reading: Reading,
     sources: Annotated[
         list[Path],
-        Argument(metavar="SOURCE...", help="A treebank's file or folder, or a folder of folders."),
+        Argument(metavar="SOURCE", help="A treebank's file or folder, or a folder of folders."),
     ],
     config: Annotated[Path, Option("--config", "-c", help="A recipe, such as configs/base.cfg.")],
     output: Annotated[Path, Option("--output", "-o", help="The pipeline's folder.")],

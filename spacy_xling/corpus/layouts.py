@@ -43,12 +43,9 @@ def recognise(sample: Lines, tags: TagMap, origin: str) -> str:
 
 def _conll(lines: list[str], origin: str) -> str | None:
     rows = [line.rstrip(" \t").split("\t") for line in lines if not line.startswith("#")]
-    if not rows:
-        return (
-            None
-            if any(re.match(r"#\S*[\t/_|\\,;]\S+|# [A-Z]+$", line) for line in lines)
-            else "conllu"
-        )
+    if not rows:  # Nothing, or comments, or words that start with #.
+        has_words = any(re.match(r"#\S*[\t/_|\\,;]\S+|# [A-Z]+$", line) for line in lines)
+        return None if has_words else "conllu"
     numbered = [cells for cells in rows if re.fullmatch(r"\d+([-.]\d+)?", cells[0].split(" ")[0])]
     if 2 * len(numbered) <= len(rows):
         return None
@@ -60,9 +57,8 @@ def _conll(lines: list[str], origin: str) -> str | None:
     if width != 10:
         return None
     whole = [cells for cells in numbered if len(cells) == width]
-    if len(rows) < len(lines) or any(
-        not cells[0].isdecimal() or "=" in cells[9] for cells in whole
-    ):
+    has_ud_cells = any(not cells[0].isdecimal() or "=" in cells[9] for cells in whole)
+    if has_ud_cells or len(rows) < len(lines):
         return "conllu"
     own_tags = sum(cells[3].upper() not in UNIVERSAL and cells[3] != "_" for cells in whole)
     is_old = 2 * own_tags > len(whole) or any(cells[8].isdecimal() for cells in whole)

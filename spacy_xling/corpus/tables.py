@@ -41,11 +41,13 @@ def data_rows(sample: Lines, delimiter: str) -> list[tuple[int, list[str]]]:
     return [(number, cells) for number, cells in rows if any(cells)]
 
 
-def _is_comment(line: str, delimiter: str) -> bool:
+def _is_comment(line: str, delimiter: str, width: int = 2) -> bool:
     """`#` with a tag is a word."""
-    if delimiter == " ":
-        return line.startswith("#") and (len(line.split()) == 1 or bool(re.match(r"# .* \S", line)))
-    return line.startswith("#") and (delimiter not in line or bool(re.match(r"# \w+ =", line)))
+    if not line.startswith("#"):
+        return False
+    if re.match(r"# [\w ]+ =", line) or delimiter not in line:
+        return True
+    return delimiter == " " and line.startswith("# ") and len(line.split()) != width
 
 
 def _is_title(cells: list[str], delimiter: str, tags: TagMap) -> bool:
@@ -120,7 +122,7 @@ class Columns:
         held: Word | None = None  # A <g/> line changes the word before it.
         sentence = ""
         for number, line in lines:
-            if number < self.first_line or (line[:1] == "#" and _is_comment(line, self.delimiter)):
+            if number < self.first_line or _is_comment(line, self.delimiter, self.width):
                 continue
             word = None
             if line[:1] == "<" and (markup := MARKUP.fullmatch(line.rstrip())):

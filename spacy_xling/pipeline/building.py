@@ -62,7 +62,8 @@ def blank(lang: str, name: str | None = None) -> Language:
     except (ImportError, AttributeError):
         settings = None
     has_rules = settings and settings["tokenizer"]["@tokenizers"] == "spacy.Tokenizer.v1"
-    config = {"nlp": {"after_creation": {"@callbacks": "spacy_xling.NounChunks.v1"}}}
+    chunker = {"@callbacks": "spacy_xling.NounChunks.v1"}
+    config = {"nlp": {"after_creation": chunker, "batch_size": 256}}
     nlp = spacy.blank(code if has_rules else "xx", config=config)
     requirement = f"spacy_xling>={__version__}"
     nlp.meta.update(

@@ -15,6 +15,7 @@ from .parser import Parse
 
 DOUBTFUL = 0.5  # Confidence.
 LONGEST_DRAWN = 60  # Words.
+ARC = '<g class="displacy-arrow'
 ORDERS = {
     "nsubj": "Subject",
     "obj": "Object",
@@ -66,41 +67,39 @@ def word_order(trees: Text) -> list[tuple[str, str, int, float]]:
     return [(ORDERS[r], r, len(sides), sides.mean()) for r, sides in found.items() if len(sides)]
 
 
-def _figure(
-    number: int, tree: Text, gold: Text, confidence: Array, is_wrong: Array
-) -> dict[str, Any]:
-    forms, deprels, gold_deprels = tree.forms.tolist(), tree.deprels.tolist(), gold.deprels.tolist()
+def _figure(number: int, tree: Text, gold: Text, confidence: Array, wrong: Array) -> dict[str, Any]:
+    forms, gold_deprels = tree.forms.tolist(), gold.deprels.tolist()
     classes = [unicodedata.bidirectional(letter) for letter in "".join(forms)]
-    direction = "rtl" if classes.count("R") + classes.count("AL") > classes.count("L") else "ltr"
-    dependents = np.flatnonzero(tree.heads > 0).tolist()
-    arcs = [
-        {
-            "start": min(word, head),
-            "end": max(word, head),
-            "dir": "left" if word < head else "right",
-            "label": escape(deprels[word]),  # displaCy escapes the words, and nothing else.
-        }
-        for word, head in zip(dependents, (tree.heads[dependents] - 1).tolist())
-    ]
-    spacing = min(max(85, 10 * max(map(len, forms))), 180)
-    options = {"compact": True, "distance": spacing, "word_spacing": 25, "arrow_spacing": 6}
-    renderer = DependencyRenderer(options)
-    renderer.direction = direction
-    words = [{"text": form, "tag": UPOS[tag], "lemma": None} for form, tag in zip(forms, tree.tags)]
-    first, *drawn_arcs = renderer.render_svg(number, words, arcs).split(
-        '<g class="displacy-arrow">'
-    )
-    svg = first + "".join(
-        f'<g class="displacy-arrow{" doubtful" * bool(confidence[word] < DOUBTFUL)}'
-        f'{" wrong" * bool(is_wrong[word])}"><title>Confidence {confidence[word]:.2f}</title>{arc}'
-        for word, arc in zip(dependents, drawn_arcs, strict=True)
-    )
+    is_rtl = classes.count("R") + classes.count("AL") > classes.count("L")
     names = ["the root", *forms]
-    errors = [(forms[w], gold_deprels[w], names[gold.heads[w]]) for w in np.flatnonzero(is_wrong)]
     return {
         "number": number,
         "text": " ".join(forms),
-        "dir": direction,
-        "svg": svg,
-        "errors": errors,
+        "dir": "rtl" if is_rtl else "ltr",
+        "svg": _draw(number, tree, confidence, wrong, is_rtl),
+        "errors": [
+            (forms[w], gold_deprels[w], names[gold.heads[w]]) for w in np.flatnonzero(wrong)
+        ],
     }
+
+
+def _draw(number: int, tree: Text, confidence: Array, wrong: Array, is_rtl: bool) -> str:
+    forms, deprels, heads = tree.forms.tolist(), tree.deprels.tolist(), tree.heads - 1
+    # displaCy's own right-to-left mode turns the labels upside down in Chromium.
+    place = np.arange(len(tree))[:: -1 if is_rtl else 1].tolist()
+    words = [{"text": forms[word], "tag": UPOS[tree.tags[word]], "lemma": None} for word in place]
+    dependents, arcs = np.flatnonzero(heads >= 0), []
+    for word in dependents:
+        start, end = sorted((place[word], place[heads[word]]))
+        side = "left" if place[word] == start else "right"
+        # displaCy escapes the words, and nothing else.
+        arcs.append({"start": start, "end": end, "dir": side, "label": escape(deprels[word])})
+    spacing = min(max(120, 10 * max(map(len, forms))), 180)
+    options = {"compact": True, "distance": spacing, "word_spacing": 25, "arrow_spacing": 6}
+    renderer = DependencyRenderer(options)
+    svg, *drawn = renderer.render_svg(number, words, arcs).split(ARC + '">')
+    for word, arc in zip(dependents, drawn, strict=True):
+        marks = " doubtful" * bool(confidence[word] < DOUBTFUL) + " wrong" * bool(wrong[word])
+        svg += f'{ARC}{marks}"><title>Confidence {confidence[word]:.2f}</title>{arc}'
+    unused = spacing * renderer.highest_level // 3  # It leaves room for curved arcs.
+    return f'<div style="margin-top: {10 - unused}px">{svg}</div>'

@@ -27,11 +27,8 @@ def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:
             doubt[members[sentence]] /= 2
 
     # Gains only fall, so a sentence that still leads after its gain is refreshed is the best.
-    queue = [
-        (-np.inf, sentence)
-        for key, sentence in dict(zip(keys, range(len(keys)))).items()
-        if key not in done
-    ]
+    candidates = {key: sentence for sentence, key in enumerate(keys) if key not in done}
+    queue = [(-np.inf, sentence) for sentence in candidates.values()]
     heapq.heapify(queue)
     while queue:
         _, sentence = heapq.heappop(queue)
