@@ -8,6 +8,7 @@ from typer import Argument, Option
 from ..corpus.files import read_lines
 from ..corpus.text import Text
 from ..pipeline import building, card, transfer
+from ..pipeline.checkpoint import Checkpoint
 from ..sources.names import language_of
 from ..vectors import word2vec as outside
 from ..vectors.table import Table
@@ -37,7 +38,10 @@ def train(
         list[str] | None, Option("--set", help="Change the config, as in training.seed=2.")
     ] = None,
 ) -> None:
-    """Train a parser on source treebanks, for `parse --model` or `build --parser`."""
+    """Train a parser on source treebanks, for `parse --model` or `build --parser`.
+
+    If it is interrupted, the same command goes on from its last minute.
+    """
     reading.protect(output, *sources, target, config)
     building.check_replaceable(output)
     nlp = building.blank(lang)
@@ -57,11 +61,13 @@ def train(
     texts = chosen | ({key: text} if text else {})
     space, tables = transfer.embed(recipe, texts, read_outside if word2vec else None)
     credits = card.credits([path for name in chosen for path in corpora[name].paths], None, None)
-    parser = transfer.train(recipe, chosen, space, tables, credits, progress="Training")
+    checkpoint = Checkpoint.beside(output, transfer.digest(recipe, chosen, tables))
+    parser = transfer.train(recipe, chosen, space, tables, credits, "Training", checkpoint)
     if text:
         parser = parser.with_table(tables.get(key) or space.fit([text]))
     building.add_parser(nlp, parser)
     building.save(nlp, output)
+    checkpoint.remove()
     log.info("Wrote %s", output)
 
 

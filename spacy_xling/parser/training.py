@@ -40,14 +40,22 @@ def dropout_mask(shape: tuple[int, ...], rate: float, random: np.random.Generato
 
 
 def descend(
-    model: Layer, steps: Iterable[tuple[int, float]], schedule: Schedule, progress: str = ""
+    model: Layer,
+    steps: Iterable[tuple[int, float]],
+    schedule: Schedule,
+    progress: str = "",
+    start: int = 0,
 ) -> None:
-    """AdamW with a falling rate. Each step backpropagates, and yields its words and its loss."""
+    """AdamW with a falling rate. Each step backpropagates, and yields its words and its loss.
+
+    A run that goes on from `start` words has a new optimizer, so it warms up again.
+    """
     optimizer = Adam(L2=schedule.weight_decay, beta2=0.99, grad_clip=0, use_averages=False)
-    seen, recent_loss = 0, 0.0
+    seen, recent_loss = start, 0.0
     bar = tqdm(
         desc=progress,
         total=schedule.words,
+        initial=start,
         unit=" words",
         unit_scale=True,
         disable=not progress,
@@ -55,10 +63,10 @@ def descend(
     )
     with bar, one_blas_thread:
         for words, loss in steps:
-            done = seen / schedule.words
-            optimizer.learn_rate = schedule.learn_rate * min(0.05 + done / WARM_UP, 1 - done)
+            warmth = 0.05 + (seen - start) / schedule.words / WARM_UP
+            optimizer.learn_rate = schedule.learn_rate * min(warmth, 1 - seen / schedule.words)
             model.finish_update(optimizer)
-            recent_loss += (loss / words - recent_loss) * (0.01 if seen else 1)
+            recent_loss += (loss / words - recent_loss) * (0.01 if seen > start else 1)
             bar.set_postfix_str(f"loss {recent_loss:.3f}", refresh=False)
             bar.update(min(words, schedule.words - seen))
             seen += words
@@ -83,7 +91,12 @@ def backprop(model: Layer, lesson: Lesson, dropout: float, random: np.random.Gen
 
 
 def learn(
-    model: Layer, lessons: Iterable[Lesson], schedule: Schedule, seed: int = 0, progress: str = ""
+    model: Layer,
+    lessons: Iterable[Lesson],
+    schedule: Schedule,
+    seed: int = 0,
+    progress: str = "",
+    start: int = 0,
 ) -> None:
     """Train on each lesson in turn, in shuffled minibatches, until the schedule ends."""
     random = np.random.default_rng(seed)
@@ -94,4 +107,4 @@ def learn(
                 part = lesson.take(sentences)
                 yield len(part.heads), backprop(model, part, schedule.dropout, random)
 
-    descend(model, steps(), schedule, progress)
+    descend(model, steps(), schedule, progress, start)

@@ -1,8 +1,8 @@
 """Training a parser on source treebanks, as a config describes."""
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,9 @@ from ..sources import ngrams, wals
 from ..sources.names import language_of
 from ..vectors.space import CONTEXT, NO_VECTORS, Space
 from ..vectors.table import Table
+from .checkpoint import Checkpoint
 from .curriculum import Curriculum
 from .parser import Credit, Parser
-
-log = logging.getLogger(__name__)
 
 Outside = Callable[[str, Text], Table]  # A language's name and text to its table.
 
@@ -104,13 +103,16 @@ def train(
     tables: Mapping[str, Table] = {},
     credits: Sequence[Credit] = (),
     progress: str = "",
+    checkpoint: Checkpoint | None = None,
 ) -> Parser:
     sources = {name: _learnable(trees) for name, trees in sources.items()}
     labels = sorted({label for trees in sources.values() for label in trees.deprels.values})
     labels = [label for label in labels if label != "root"] or ["dep"]
     parser = Parser.untrained(recipe.design, space, labels, credits, recipe.seed)
+    parser, seen = checkpoint.restore(parser) if checkpoint else (parser, 0)
+    seed = recipe.seed + seen  # A run that goes on must not repeat its first lessons.
     if recipe.curriculum:
-        lessons = recipe.curriculum.lessons(parser, sources, recipe.seed)
+        lessons = recipe.curriculum.lessons(parser, sources, seed)
     else:
         parts = (
             parser.with_table(tables.get(name) or space.fit([trees])).lesson(trees)
@@ -118,10 +120,22 @@ def train(
         )
         lessons = repeat(Lesson.join(list(parts)))
     words = min(recipe.schedule.words, recipe.most_epochs * sum(map(len, sources.values())))
-    training.learn(
-        parser.network, lessons, replace(recipe.schedule, words=words), recipe.seed, progress
-    )
+    if checkpoint:
+        lessons = checkpoint.saving(parser, lessons, seen)
+    schedule = replace(recipe.schedule, words=words)
+    training.learn(parser.network, lessons, schedule, seed, progress, seen)
     return parser
+
+
+def digest(recipe: Recipe, sources: Mapping[str, Text], tables: Mapping[str, Table]) -> str:
+    """A short name for all that decides what `train` makes."""
+    hashed = blake2b(repr((recipe, list(sources))).encode(), digest_size=8)
+    for trees in sources.values():
+        strings = (column.tolist() for column in (trees.forms, trees.feats, trees.deprels))
+        hashed.update(repr([*strings, trees.tags.tolist(), trees.heads.tolist()]).encode())
+    for table in tables.values():
+        hashed.update(table.vectors.tobytes())
+    return hashed.hexdigest()
 
 
 def _learnable(trees: Text) -> Text:

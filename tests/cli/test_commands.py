@@ -7,6 +7,8 @@ import pytest
 from helpers import DEMO_TEXT, DEMO_TREES, ROOT, rows
 
 from spacy_xling.corpus.block import Block
+from spacy_xling.parser import training
+from spacy_xling.pipeline import checkpoint
 
 
 def without_arcs(conllu):
@@ -106,17 +108,35 @@ def test_each_recipe_learns_is_seeded_and_builds(xling, file, tmp_path, config):
     for name in "ab":
         xling(*arguments, "--output", tmp_path / name)
     assert len({(tmp_path / name / "xling_parser/parser.bin").read_bytes() for name in "ab"}) == 1
-    options = [
-        "--lang",
-        "ga",
-        "--no-tagger",
-        "--parser",
-        tmp_path / "a",
-        "--output",
-        tmp_path / "c",
-    ]
+    options = ["-l", "ga", "--no-tagger", "--parser", tmp_path / "a", "-o", tmp_path / "c"]
     xling("build", DEMO_TEXT, *options)
     assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "c").split()[5]) > 75
+
+
+def test_an_interrupted_training_goes_on(xling, tmp_path, monkeypatch):
+    backprop, batches = training.backprop, []
+
+    def train(seed, stop=None):
+        def counted(*arguments):
+            if len(batches) == stop:
+                raise KeyboardInterrupt
+            batches.append(None)
+            return backprop(*arguments)
+
+        batches.clear()
+        monkeypatch.setattr(training, "backprop", counted)
+        settings = ["most_epochs=200", "batch_words=1000", f"seed={seed}"]
+        options = ["-c", ROOT / "configs/paper.cfg", "--target", DEMO_TEXT, "-o", tmp_path / "m"]
+        options += [f"--set=training.{setting}" for setting in settings]
+        xling("train", DEMO_TREES, *options, fails=bool(stop))
+        return len(batches)
+
+    monkeypatch.setattr(checkpoint, "INTERVAL", 0)
+    train(seed=0, stop=190)
+    assert train(seed=1) == 200
+    assert train(seed=0) == 10
+    assert [path.name for path in tmp_path.iterdir()] == ["m"]
+    assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "m").split()[5]) > 75
 
 
 def test_the_report_keeps_text_as_text(xling, file):
