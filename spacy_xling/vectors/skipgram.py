@@ -12,7 +12,7 @@ from ..corpus.text import Array, Text, starts_of
 from .counts import BOUNDARY, CONTEXTS
 from .table import Table
 
-EPOCHS = 10
+EPOCHS = 2  # More passes fit rare words too closely, and transfer worse.
 LEARN_RATE = 0.05
 
 
