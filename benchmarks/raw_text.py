@@ -34,7 +34,7 @@ def measure(name: str, lang: str, listed: list[assets.Asset]) -> dict[str, Any]:
         xling("evaluate", test, "--model", folder, "--output", report, *options)
         return json.loads(report.read_bytes())
 
-    raw, tagged = scores("--raw")["ud"], scores()
+    raw, tagged = scores("--raw")["ud"], scores()["ud"]
     sentences = tagging.label_sentences(*building.Material.read(Corpus([test])))
     return {
         "Training words": building.facts_of(folder)["words"],
@@ -43,7 +43,7 @@ def measure(name: str, lang: str, listed: list[assets.Asset]) -> dict[str, Any]:
         "Tags on gold tokens": 100 * tagging.accuracy(building.load(folder), sentences),
         **{key.capitalize(): raw[key] for key in ("tokens", "words", "sentences")},
         "UAS/LAS": [raw["uas"], raw["las"]],
-        "UAS/LAS from gold tags, our count": [tagged["uas"], tagged["las"]],
+        "From gold tokens, tags and features": [tagged["uas"], tagged["las"]],
     }
 
 

@@ -22,6 +22,7 @@ from ..vectors.space import CONTEXT, Space
 from ..vectors.table import Table
 
 FILE_NAME = "parser.bin"
+LEAST_FOR_VECTORS = 70  # Words.
 Credit = dict[str, str]
 
 
@@ -35,7 +36,7 @@ class Parser:
     """The network's attributes also name its vector space and credit its treebanks.
 
     They may hold a `stand_in`: a parser trained on tags alone, which does better than this
-    network for as long as there is no table.
+    network for as long as there is no table, or only one of a few sentences.
     """
 
     network: Layer
@@ -72,7 +73,8 @@ class Parser:
 
     @property
     def stand_in(self) -> "Parser | None":
-        return None if self.table else self.network.attrs.get("stand_in")
+        is_needed = self.table is None or self.table.text_size < LEAST_FOR_VECTORS
+        return self.network.attrs.get("stand_in") if is_needed else None
 
     def add_labels(self, labels: Iterable[str]) -> None:
         network.add_labels(self.network, labels)

@@ -63,7 +63,7 @@ def fit(texts: Iterable[Text]) -> Table:
     of_endings[:, :first], of_endings[:, first:second] = tag_part[tag_of], ending_part
     of_words[:, :second], of_words[:, second:] = of_endings[ending_of, :second], word_part
     of_endings[:, second:-2] = ending_part[:, :-1]  # An unseen word behaves as its ending does.
-    return Table(SPACE, list(endings), words, vectors)
+    return Table(SPACE, list(endings), words, vectors, int(n_tag.sum()))
 
 
 def _totals(counts: Array) -> Array:

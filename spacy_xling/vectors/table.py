@@ -29,10 +29,11 @@ class Table:
     endings: list[Key]
     words: list[Key]
     vectors: Array
+    text_size: int  # How many words of text it was made from.
 
     @classmethod
     def empty(cls, space: str, width: int) -> "Table":
-        return cls(space, [], [], np.zeros((len(UPOS), width), "f4"))
+        return cls(space, [], [], np.zeros((len(UPOS), width), "f4"), 0)
 
     @classmethod
     def of_words(cls, space: str, text: Text, vectors: Mapping[str, Array], width: int) -> "Table":
@@ -41,7 +42,8 @@ class Table:
         rows = np.array([vectors[word] for word, _ in words], "f4").reshape(len(words), width)
         members = np.array([tag for _, tag in words], int) == np.arange(len(UPOS))[:, None]
         means = members @ rows / np.maximum(members.sum(axis=1, keepdims=True), 1)
-        return cls(space, [], words, np.vstack([means, rows]).astype(PRECISION).astype("f4"))
+        rounded = np.vstack([means, rows]).astype(PRECISION).astype("f4")
+        return cls(space, [], words, rounded, len(text))
 
     @cached_property
     def _row_of(self) -> Callable[[str, int], int]:
@@ -65,13 +67,13 @@ class Table:
     def to_bytes(self) -> bytes:
         keys = {"space": self.space, "endings": self.endings, "words": self.words}
         vectors = storage.pack_array(self.vectors, PRECISION)
-        return storage.pack("vectors table", {**keys, "vectors": vectors})
+        return storage.pack("vectors table", keys | {"vectors": vectors, "size": self.text_size})
 
     @classmethod
     def from_bytes(cls, data: bytes, origin: object = "The table") -> "Table":
-        def build(space: str, endings: Any, words: Any, vectors: Any) -> Table:
+        def build(space: str, endings: Any, words: Any, vectors: Any, size: int) -> Table:
             keys = [list(map(tuple, pairs)) for pairs in (endings, words)]
-            return cls(space, keys[0], keys[1], storage.unpack_array(vectors))
+            return cls(space, keys[0], keys[1], storage.unpack_array(vectors), size)
 
         return storage.unpack("vectors table", data, origin, build)
 

@@ -34,6 +34,15 @@ def test_it_parses_with_and_without_a_table(nlp, fitted):
         assert (doc[0].dep_, doc[2].dep_) == ("ROOT", "det")
 
 
+def test_a_table_from_one_sentence_is_not_trusted(nlp, tmp_path):
+    from_tags_alone = analyses(nlp)
+    nlp.get_pipe("xling_parser").fit_vectors([tagged_doc(nlp.vocab, DOG)])
+    nlp.to_disk(tmp_path)
+    assert analyses(spacy.load(tmp_path)) == from_tags_alone
+    nlp.get_pipe("xling_parser").fit_vectors(demo_docs(nlp.vocab))
+    assert analyses(nlp) != from_tags_alone
+
+
 def test_loading_a_table_is_the_same_as_fitting_it(fitted, xling, tmp_path):
     expected = analyses(fitted)
     xling("vectors", DEMO_TEXT, "--output", tmp_path / "ga.vectors")
