@@ -3,9 +3,11 @@
 from functools import partial
 from typing import Any
 
+from spacy_xling.corpus.text import Text
 from spacy_xling.pipeline import transfer
 from spacy_xling.sources.names import language_of
 
+from .accuracy import Parsing, coarse, mistagged
 from .common import CONFIGS, Score, blank, mean, publish, score, sources, stored, targets
 
 WORDS = 4_000_000
@@ -29,12 +31,21 @@ def run(changes: dict[str, Any], fold: int) -> dict[str, Score]:
     held = {n: trees.spread(500) for n, trees in sources().items() if language_of(n) in FOLDS[fold]}
     parser = transfer.train(recipe, {n: trees for n, trees in sources().items() if n not in held})
 
-    def measure(gold: Any) -> Score:
-        fitted = parser if "curriculum.no_table" in changes else parser.fit([gold])
-        return score(gold, fitted.parse(blank(gold)).trees)
+    def measure(prepare: Parsing, gold: Text) -> Score:
+        text = prepare(gold)
+        fitted = parser if "curriculum.no_table" in changes else parser.fit([text])
+        return score(gold, fitted.parse(text).trees)
 
-    groups = {"Held-out families": held, "Targets": targets()}
-    return {name: mean(map(measure, group.values())) for name, group in groups.items()}
+    conditions = {
+        "Held-out families": (blank, held),
+        "Targets": (blank, targets()),
+        "Targets, coarse tags": (coarse, targets()),
+        "Targets, 10% wrong tags": (partial(mistagged, 0.1), targets()),
+    }
+    return {
+        name: mean(measure(prepare, gold) for gold in group.values())
+        for name, (prepare, group) in conditions.items()
+    }
 
 
 def main() -> None:
