@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 COMPONENT = "xling_parser"
 MOST_WORDS = 500_000  # For the tokenizer and the tagger, whose gains end well before.
 HELD_OUT = 20  # One sentence in so many tests the tagger.
+LAST_EPOCHS = 8  # Once it is tested, it learns from those too.
 
 
 class Material(NamedTuple):
@@ -86,16 +87,19 @@ def add_front(nlp: Language, material: Material, dev: Material | None, with_tagg
     sentences = tagging.label_sentences(*material)
     nlp.add_pipe("xling_whitespace")
     tagging.add_senter(nlp, sentences)
-    if dev:
-        held_out = tagging.label_sentences(*dev)
-    else:
-        held_out = sentences[HELD_OUT - 1 :: HELD_OUT]
-        del sentences[HELD_OUT - 1 :: HELD_OUT]
     tagging.add_tagger(nlp, sentences)
+    if dev:
+        learned, held_out = sentences, tagging.label_sentences(*dev)
+    else:
+        learned = [sentence for number, sentence in enumerate(sentences, 1) if number % HELD_OUT]
+        held_out = sentences[HELD_OUT - 1 :: HELD_OUT]
+    tagging.train_tagger(nlp, learned)
     if held_out:
         accuracy, count = tagging.accuracy(nlp, held_out), sum(len(s.tokens) for s in held_out)
         log.info("The tagger is right on %.1f%% of %d held-out tokens", 100 * accuracy, count)
         nlp.meta["performance"] = {"pos_acc": accuracy}
+    if len(learned) < len(sentences):
+        tagging.train_tagger(nlp, sentences, LAST_EPOCHS)
 
 
 def add_parser(nlp: Language, parser: Parser) -> None:

@@ -81,14 +81,23 @@ def add_senter(nlp: Language, sentences: Sequence[Sentence]) -> None:
 
 
 def add_tagger(nlp: Language, sentences: Sequence[Sentence]) -> None:
+    """An untrained one, which knows these sentences' labels."""
     component: Any = nlp.add_pipe("morphologizer", config={"model": TAGGER, "overwrite": False})
-    labels = Column.of([label for sentence in sentences for label in sentence.labels])
-    labels = labels.rename(nlp.vocab.morphology.normalize_features)
-    for label in labels.values:
+    for label in _labels(nlp, sentences).values:
         component.add_label(label)
     component.model.initialize(Y=[np.zeros((1, len(component.labels)))])
+
+
+def train_tagger(nlp: Language, sentences: Sequence[Sentence], epochs: int = EPOCHS) -> None:
+    component: Any = nlp.get_pipe("morphologizer")
     spellings, _ = tagger.read([_doc(nlp, sentence.tokens) for sentence in sentences], True)
-    _train(component.model, spellings, labels.map(component.labels.index), EPOCHS, "Tags")
+    truths = _labels(nlp, sentences).map(component.labels.index)
+    _train(component.model, spellings, truths, epochs, "Tags")
+
+
+def _labels(nlp: Language, sentences: Sequence[Sentence]) -> Column:
+    labels = Column.of([label for sentence in sentences for label in sentence.labels])
+    return labels.rename(nlp.vocab.morphology.normalize_features)
 
 
 def accuracy(nlp: Language, sentences: Sequence[Sentence]) -> float:
