@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from spacy_xling.corpus.text import Text
-from spacy_xling.pipeline import transfer
+from spacy_xling.learning import transfer
 from spacy_xling.sources.names import language_of
+from spacy_xling.text.text import Text
 
 from .accuracy import Parsing, coarse, mistagged
 from .common import CONFIGS, Score, blank, mean, publish, score, sources, stored, targets

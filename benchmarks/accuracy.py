@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from spacy_xling.corpus.text import TAG, UPOS, Text
-from spacy_xling.pipeline import transfer, tuning
-from spacy_xling.pipeline.parser import Parser
+from spacy_xling.learning import transfer, tuning
+from spacy_xling.parser.parser import Parser
+from spacy_xling.text.text import Text
+from spacy_xling.text.ud import TAG, UPOS
 
 from . import peers
 from .common import CONFIGS, METRICS, Score, blank, mean, publish, score, sources, stored, targets

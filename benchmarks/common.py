@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from spacy_xling import storage
-from spacy_xling.corpus import assets
 from spacy_xling.corpus.reader import Corpus
 from spacy_xling.corpus.scores import Comparison
-from spacy_xling.corpus.text import Text
+from spacy_xling.sources import assets
+from spacy_xling.text.text import Text
 
 DOWNLOADS, METRICS, TRAINING = Path("assets/downloads"), Path("metrics"), Path("training")
 CONFIGS = Path(__file__).parents[1] / "configs"

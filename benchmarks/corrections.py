@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from spacy_xling.annotation import suggesting
 from spacy_xling.corpus.scores import Comparison
-from spacy_xling.corpus.text import Array, Text
-from spacy_xling.pipeline import suggesting, tuning
-from spacy_xling.pipeline.parser import Parser
+from spacy_xling.learning import tuning
+from spacy_xling.parser.parser import Parser
+from spacy_xling.text.arrays import Array
+from spacy_xling.text.text import Text
 
 from . import peers
 from .common import Score, blank, files, mean, publish, read, score, stored, targets

@@ -10,7 +10,9 @@ from functools import lru_cache
 import numpy as np
 
 from spacy_xling.compiled import kernel
-from spacy_xling.corpus.text import TAG, UPOS, Array, Text
+from spacy_xling.text.arrays import Array
+from spacy_xling.text.text import Text
+from spacy_xling.text.ud import TAG, UPOS
 
 LONGEST = 10  # Words in a training sentence, punctuation aside.
 ITERATIONS = 40

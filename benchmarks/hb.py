@@ -6,7 +6,8 @@ the loss is max(0, margin + |a - b|² - |a - n|²). AdaGrad minimises it, in bot
 
 import numpy as np
 
-from spacy_xling.corpus.text import Array, Text
+from spacy_xling.text.arrays import Array
+from spacy_xling.text.text import Text
 
 EPOCHS, BATCH, NOISE, RATE, DECAY = 100, 50, 10, 0.05, 1e-4
 

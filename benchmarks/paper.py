@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from spacy_xling.corpus.text import Text
-from spacy_xling.pipeline import transfer
-from spacy_xling.pipeline.transfer import Recipe
+from spacy_xling.learning import transfer
+from spacy_xling.learning.transfer import Recipe
 from spacy_xling.sources import wals
+from spacy_xling.text.text import Text
 from spacy_xling.vectors.space import Space
 from spacy_xling.vectors.table import Table
 

@@ -16,8 +16,10 @@ from spacy.vocab import Vocab
 from ufal import udpipe
 
 from spacy_xling import storage
-from spacy_xling.corpus.text import UPOS, Column, Text, universal
 from spacy_xling.pipeline.docs import Tokens
+from spacy_xling.text.column import Column
+from spacy_xling.text.text import Text
+from spacy_xling.text.ud import UPOS, universal
 
 from .common import TRAINING, sources
 

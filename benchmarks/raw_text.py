@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from spacy_xling.corpus import assets
+from spacy_xling.building import folders, front
 from spacy_xling.corpus.reader import Corpus
-from spacy_xling.pipeline import building, tagging
+from spacy_xling.sources import assets
 
 from .common import TRAINING, files, paths, publish
 
@@ -35,12 +35,12 @@ def measure(name: str, lang: str, listed: list[assets.Asset]) -> dict[str, Any]:
         return json.loads(report.read_bytes())
 
     raw, tagged = scores("--raw")["ud"], scores()["ud"]
-    sentences = tagging.label_sentences(*building.Material.read(Corpus([test])))
+    sentences = front.label_sentences(*folders.Material.read(Corpus([test])))
     return {
-        "Training words": building.facts_of(folder)["words"],
+        "Training words": folders.facts_of(folder)["words"],
         "Build, s": seconds,
         "Wheel, MB": Path(xling("package", folder, FOLDER).strip()).stat().st_size / 1e6,
-        "Tags on gold tokens": 100 * tagging.accuracy(building.load(folder), sentences),
+        "Tags on gold tokens": 100 * front.accuracy(folders.load(folder), sentences),
         **{key.capitalize(): raw[key] for key in ("tokens", "words", "sentences")},
         "UAS/LAS": [raw["uas"], raw["las"]],
         "From gold tokens, tags and features": [tagged["uas"], tagged["las"]],

@@ -23,9 +23,9 @@ from ufal import udpipe
 
 from spacy_xling.corpus import surface
 from spacy_xling.corpus.reader import Corpus
-from spacy_xling.corpus.text import Text
-from spacy_xling.parser.layers.encoder import BLOCK
-from spacy_xling.pipeline import transfer
+from spacy_xling.learning import transfer
+from spacy_xling.nn.trunk import BLOCK
+from spacy_xling.text.text import Text
 from spacy_xling.vectors import context
 
 from . import peers

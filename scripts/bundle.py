@@ -4,15 +4,15 @@ import sys
 from pathlib import Path
 
 from spacy_xling import storage
+from spacy_xling.building import folders
 from spacy_xling.corpus.files import expand
 from spacy_xling.corpus.reader import Corpus
-from spacy_xling.pipeline import building
-from spacy_xling.pipeline.parser import FILE_NAME
+from spacy_xling.parser.parser import FILE_NAME
 from spacy_xling.sources import ngrams
 
 pipeline, stand_in, sources, data = map(Path, sys.argv[1:])
-parser = building.load_parser(pipeline)
-parser.network.attrs["stand_in"] = building.load_parser(stand_in)
+parser = folders.load_parser(pipeline)
+parser.network.attrs["stand_in"] = folders.load_parser(stand_in)
 parser.save(data / FILE_NAME)
 storage.write_bytes(data / "LICENSES_SOURCES", (pipeline / "LICENSES_SOURCES").read_bytes())
 corpora = {folder.name: Corpus(expand([folder])) for folder in sorted(sources.iterdir())}

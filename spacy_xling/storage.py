@@ -14,6 +14,7 @@ import srsly
 
 from .errors import XlingError
 
+DATA = Path(__file__).parent / "data"
 FORMAT_VERSION = 1
 Stored = TypeVar("Stored")
 

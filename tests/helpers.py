@@ -9,7 +9,10 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_xling.corpus.reader import Corpus
-from spacy_xling.corpus.text import RELATIONS, UPOS, Column, Text, starts_of
+from spacy_xling.text.arrays import starts_of
+from spacy_xling.text.column import Column
+from spacy_xling.text.text import Text
+from spacy_xling.text.ud import RELATIONS, UPOS
 
 ROOT = Path(__file__).parents[1]
 DEMO_TEXT, DEMO_TREES = ROOT / "assets/demo-text.txt", ROOT / "assets/demo-trees.conllu"
@@ -59,7 +62,12 @@ def random_text(seed, sentences=20, longest=12):
     deprels = np.where(heads == 0, "root", random.choice(RELATIONS, count)).tolist()
     tags = random.integers(len(UPOS), size=count)
     return Text(
-        Column.of(forms), tags, Column.of(feats), heads, Column.of(deprels), starts_of(lengths)
+        starts=starts_of(lengths),
+        forms=Column.of(forms),
+        tags=tags,
+        feats=Column.of(feats),
+        heads=heads,
+        deprels=Column.of(deprels),
     )
 
 
@@ -114,3 +122,10 @@ def validate(path):
 
     state = Validator(lang="ud", level=2, output=None).validate_files([str(path)])
     assert state.passed(), [str(error) for error in state.error_tracker][:3]
+
+
+def found(pattern):
+    paths = sorted(MIRROR.glob(pattern))
+    if not paths:
+        pytest.skip(f"The mirror has no {pattern}")
+    return paths

@@ -5,13 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
-from ..corpus import assets, files
-from ..corpus.text import Text
+from ..building import card, folders
+from ..building.folders import Material
+from ..corpus import files
+from ..corpus.output import protect
+from ..corpus.reading import Reading
 from ..errors import XlingError
-from ..pipeline import building, card, tuning
-from ..pipeline.building import Material
+from ..learning import tuning
+from ..sources import assets
+from ..text.text import Text, opening
 from ..vectors.table import Table
-from .options import Inputs, Reading, reads_corpus
+from .options import Inputs, reads_corpus
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +44,20 @@ def build(
     ] = None,
 ) -> None:
     """Make a spaCy pipeline for one language from tagged text. Trees in INPUT are ignored."""
-    reading.protect(output, *inputs, *trees or (), dev, vectors, Path(parser) if parser else None)
-    building.check_replaceable(output)
+    protect(
+        output,
+        reading.tag_map,
+        *inputs,
+        *trees or (),
+        dev,
+        vectors,
+        Path(parser) if parser else None,
+    )
+    folders.check_replaceable(output)
     nlp, corpus, model = (
-        building.blank(lang, name),
+        folders.blank(lang, name),
         reading.corpus(inputs),
-        building.load_parser(parser),
+        folders.load_parser(parser),
     )
     corrections = reading.side_corpus(*trees or ())
     corrected = Text.join([])
@@ -63,17 +75,17 @@ def build(
         unseen = corrected.without(set(material.text.fingerprints())) if trees else corrected
         model = model.fit(chain([material.text, unseen], (block.text for block in blocks)))
     if adapt:
-        model = tuning.adapt(model, tuning.opening([material.text]))
+        model = tuning.adapt(model, opening([material.text], tuning.OPENING))
     if trees:
         log.info("Learning from %d corrected trees", corrected.sentence_count)
         model = tuning.teach(model, corrected, material.text)
 
-    building.add_front(nlp, material, held_out, tagger)
-    building.add_parser(nlp, model)
+    folders.add_front(nlp, material, held_out, tagger)
+    folders.add_parser(nlp, model)
     used = files.expand([origin]) if origin else corpus.paths
     credits = card.credits(used, credit, licence) + assets.credits_of(corrections.paths)
     nlp.meta["xling"].update(
         words=len(material.text), trees=corrected.fingerprints(), corpus=credits
     )
-    building.save(nlp, output)
+    folders.save(nlp, output)
     log.info("Wrote %s", output)

@@ -3,8 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
-from ..corpus import docbin
-from .options import Inputs, Output, Reading, reads_corpus, write
+from ..corpus.formats import docbin
+from ..corpus.output import protect, write
+from ..corpus.reading import Reading
+from .options import Inputs, Output, reads_corpus
 
 
 @reads_corpus
@@ -17,7 +19,7 @@ def convert(
     ] = None,
 ) -> None:
     """Write any tagged corpus as CoNLL-U, or as a DocBin if the output ends in .spacy."""
-    reading.protect(output, *inputs, exclude)
+    protect(output, reading.tag_map, *inputs, exclude)
     blocks = reading.corpus(inputs)
     tested = reading.side_corpus(*filter(None, [exclude]))
     unwanted = {key for block in tested for key in block.text.fingerprints()}

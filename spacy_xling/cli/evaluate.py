@@ -6,15 +6,18 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..annotation import raw as plain
+from ..building import folders
 from ..corpus import scores, surface
 from ..corpus.block import Block
+from ..corpus.output import protect, write
 from ..corpus.reader import map_blocks
+from ..corpus.reading import Reading
 from ..corpus.tagset import TagMap
-from ..corpus.text import UNKNOWN, Text
 from ..errors import XlingError
-from ..pipeline import building
-from ..pipeline import raw as plain
-from .options import Model, Reading, reads_corpus, write
+from ..text.arrays import UNKNOWN
+from ..text.text import Text
+from .options import Model, reads_corpus
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +35,7 @@ def evaluate(
     """Print UAS and LAS: ours, without punctuation, and UD's official figures."""
     if bool(model) == bool(predicted):
         raise XlingError("Give either --model or --predicted.")
-    reading.protect(output, gold, predicted)
+    protect(output, reading.tag_map, gold, predicted)
     blocks = list(reading.corpus([gold]))
     trees = Text.join([block.trees() for block in blocks])
     summary: dict[str, Any] = {}
@@ -46,7 +49,7 @@ def evaluate(
         elif raw:
             comparison = scores.compare(blocks, _from_text(str(model), blocks))
         else:
-            parse = building.load_parser(model).parse(trees.without_trees())
+            parse = folders.load_parser(model).parse(trees.without_trees())
             comparison = scores.Comparison.of(trees, parse.trees)
         summary = {**comparison.summary(), "raw": raw}
         _print(summary)
@@ -55,7 +58,7 @@ def evaluate(
 
 
 def _from_text(model: str, gold: list[Block]) -> list[Block]:
-    parser, lines = building.load_parser(model), enumerate(map(surface.running_text, gold), 1)
+    parser, lines = folders.load_parser(model), enumerate(map(surface.running_text, gold), 1)
     chunks = plain.tag(plain.load_tagger(model), lines, gold[0].origin, count(1))
     parsed = list(map_blocks(lambda block: block, chunks, TagMap()))
     for block in parsed:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..corpus import assets
+from ..sources import assets
 
 
 def fetch(

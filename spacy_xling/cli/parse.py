@@ -3,10 +3,12 @@ from typing import Annotated
 
 from typer import Option
 
+from ..annotation import parallel, streaming
+from ..annotation import raw as plain
+from ..corpus.output import protect, write
 from ..corpus.reader import map_blocks
-from ..pipeline import parallel, streaming
-from ..pipeline import raw as plain
-from .options import Inputs, Model, Output, Reading, reads_corpus, write
+from ..corpus.reading import Reading
+from .options import Inputs, Model, Output, reads_corpus
 
 
 @reads_corpus
@@ -29,7 +31,7 @@ def parse(
 
     With no model, the bundled parser first fits itself to INPUT's language.
     """
-    reading.protect(output, *inputs)
+    protect(output, reading.tag_map, *inputs)
     corpus = reading.corpus(inputs)
     if raw:
         chunks = plain.read(plain.load_tagger(model), corpus.paths, corpus.encoding)

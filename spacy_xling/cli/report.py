@@ -2,9 +2,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ..pipeline import building, tuning
-from ..pipeline.report import page
-from .options import Inputs, Model, Output, Reading, reads_corpus, write
+from ..annotation.report import page
+from ..building import folders
+from ..corpus.output import protect, write
+from ..corpus.reading import Reading
+from ..learning import tuning
+from ..text.text import opening
+from .options import Inputs, Model, Output, reads_corpus
 
 MOST_WORDS = 100_000
 
@@ -21,9 +25,9 @@ def report(
 
     Trees in INPUT count as gold: the page scores the parser against them.
     """
-    reading.protect(output, *inputs)
-    gold = tuning.opening((block.trees() for block in reading.corpus(inputs).blocks()), MOST_WORDS)
-    text, parser = gold.without_trees(), building.load_parser(model)
+    protect(output, reading.tag_map, *inputs)
+    gold = opening((block.trees() for block in reading.corpus(inputs).blocks()), MOST_WORDS)
+    text, parser = gold.without_trees(), folders.load_parser(model)
     if not model:
         parser = tuning.settle(parser, text)
     title = ", ".join(path.resolve().name for path in inputs)

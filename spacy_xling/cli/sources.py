@@ -3,10 +3,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..corpus.output import protect, write
+from ..corpus.reading import Reading
 from ..errors import XlingError
 from ..sources import ngrams
 from ..sources import wals as atlas
-from .options import Output, Reading, reads_corpus, write
+from .options import Output, reads_corpus
 
 
 @reads_corpus
@@ -19,7 +21,7 @@ def sources(
     output: Output = None,
 ) -> None:
     """Rank the bundled parser's source treebanks by likeness to INPUT, nearest first."""
-    reading.protect(output, *inputs or ())
+    protect(output, reading.tag_map, *inputs or ())
     profiles = ngrams.load()
     if wals:
         lines = ["source\tcosine\tshared features\n"] + [

@@ -6,9 +6,14 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
-from ..corpus.text import UNKNOWN, Text
-from ..pipeline import building, suggesting, tuning
-from .options import Inputs, Model, Output, Reading, reads_corpus, write
+from ..annotation import suggesting
+from ..building import folders
+from ..corpus.output import protect, write
+from ..corpus.reading import Reading
+from ..learning import tuning
+from ..text.arrays import UNKNOWN
+from ..text.text import Text
+from .options import Inputs, Model, Output, reads_corpus
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +34,8 @@ def suggest(
     Skips the sentences that are done: those in --trees, those that --model learned from, and
     those with trees in a partly parsed INPUT.
     """
-    reading.protect(output, *inputs, *trees or ())
-    done = set(building.facts_of(model).get("trees", ()) if model else ())
+    protect(output, reading.tag_map, *inputs, *trees or ())
+    done = set(folders.facts_of(model).get("trees", ()) if model else ())
     if trees:
         done.update(
             tuning.annotated(reading.side_corpus(*trees).trees(complete=False)).fingerprints()
@@ -47,7 +52,7 @@ def suggest(
     if not is_whole.all():
         done.update(given.take(np.flatnonzero(is_whole)).fingerprints())
 
-    text, parser = given.without_trees(), building.load_parser(model)
+    text, parser = given.without_trees(), folders.load_parser(model)
     if not model:
         parser = tuning.settle(parser, text)
     parsed, confidence = parser.parse(text, confidence=True)

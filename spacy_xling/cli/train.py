@@ -5,14 +5,17 @@ from typing import Annotated
 from spacy.cli._util import parse_config_overrides
 from typer import Argument, Option
 
+from ..building import card, folders
 from ..corpus.files import read_lines
-from ..corpus.text import Text
-from ..pipeline import building, card, transfer
-from ..pipeline.checkpoint import Checkpoint
+from ..corpus.output import protect
+from ..corpus.reading import Reading
+from ..learning import transfer
+from ..learning.checkpoint import Checkpoint
 from ..sources.names import language_of
+from ..text.text import Text
 from ..vectors import word2vec as outside
 from ..vectors.table import Table
-from .options import Reading, reads_corpus
+from .options import reads_corpus
 
 log = logging.getLogger(__name__)
 
@@ -42,9 +45,9 @@ def train(
 
     If it is interrupted, the same command goes on from its last minute.
     """
-    reading.protect(output, *sources, target, config)
-    building.check_replaceable(output)
-    nlp = building.blank(lang)
+    protect(output, reading.tag_map, *sources, target, config)
+    folders.check_replaceable(output)
+    nlp = folders.blank(lang)
     overrides = parse_config_overrides([f"--{setting}" for setting in settings or ()], None)
     recipe = transfer.Recipe.load(config, overrides)
     corpora = {name: reading.corpus(paths) for name, paths in _treebanks(sources).items()}
@@ -65,8 +68,8 @@ def train(
     parser = transfer.train(recipe, chosen, space, tables, credits, "Training", checkpoint)
     if text:
         parser = parser.with_table(tables.get(key) or space.fit([text]))
-    building.add_parser(nlp, parser)
-    building.save(nlp, output)
+    folders.add_parser(nlp, parser)
+    folders.save(nlp, output)
     checkpoint.remove()
     log.info("Wrote %s", output)
 

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
+from ..building import folders
 from ..corpus.files import read_lines
-from ..pipeline import building
+from ..corpus.output import protect, write
+from ..corpus.reading import Reading
 from ..vectors import word2vec as outside
 from ..vectors.space import CONTEXT, Space
-from .options import Inputs, Model, Reading, reads_corpus, write
+from .options import Inputs, Model, reads_corpus
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +35,13 @@ def vectors(
 
     By default it suits the bundled parser. With --model it suits that pipeline's parser.
     """
-    reading.protect(output, *inputs, word2vec)
+    protect(output, reading.tag_map, *inputs, word2vec)
     corpus = reading.corpus(inputs)
     if word2vec:
         table = outside.table(read_lines(word2vec), word2vec, corpus.text())
     elif method == Method.skipgram and not model:
         _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
     else:
-        table = (building.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
+        table = (folders.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
     write(output, [table.to_bytes()])
     log.info("Wrote vectors for %d words to %s", len(table.words), output)

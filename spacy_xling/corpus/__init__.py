@@ -1,1 +1,1 @@
-"""Files to sentences and back: readers, the CoNLL-U writer, tagsets, downloads."""
+"""Files to blocks of CoNLL-U, and back."""

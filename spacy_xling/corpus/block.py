@@ -14,9 +14,12 @@ from conllu.parser import parse_comment_line
 
 from ..compiled import kernel
 from ..errors import XlingError
+from ..text.arrays import UNKNOWN, Array, distinct, starts_of
+from ..text.column import Column
+from ..text.text import Text
+from ..text.trees import find_fault
+from ..text.ud import TAG
 from .tagset import TagMap, UnknownTags
-from .text import TAG, UNKNOWN, Array, Column, Text, distinct, starts_of
-from .trees import find_fault
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 COLUMNS = 10
@@ -69,7 +72,7 @@ class Block:
     @cached_property
     def text(self) -> Text:
         """The words, tags and features, without trees."""
-        return Text.tagged(self[FORM], self.tags, self[FEATS], self.starts)
+        return Text(starts=self.starts, forms=self[FORM], tags=self.tags, feats=self[FEATS])
 
     def trees(self, *, complete: bool = False, one_root: bool = False) -> Text:
         """The text with its arcs, checked. A blank HEAD is UNKNOWN."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import XlingError
+from ..text.arrays import starts_of
 from .block import COLUMNS, FORM, ID, Block, read_cells
-from .text import starts_of
 
 LONGEST_SENTENCE = 100_000  # Words.
 LARGEST_SENTENCE = 1 << 25  # Bytes of CoNLL-U.

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 
 from ..errors import XlingError
-from . import inline, tables
-from .tables import Lines
+from .formats import delimited, inline
+from .formats.delimited import Lines
 from .tagset import UNIVERSAL, TagMap
 
-FORMATS = ("conllu", "conllx", "docbin", *tables.DELIMITERS, *inline.SEPARATORS)
+FORMATS = ("conllu", "conllx", "docbin", *delimited.DELIMITERS, *inline.SEPARATORS)
 ALIASES = {"tsv": "tab", "vertical": "tab", "csv": "comma", "spacy": "docbin"}
 
 
@@ -19,7 +19,7 @@ def recognise(sample: Lines, tags: TagMap, origin: str) -> str:
     # For each layout that most of the sample fits, the share of its tags that we know.
     fits = {name: _inline_fit(lines, mark, tags) for name, mark in inline.SEPARATORS.items()}
     is_inline = any(known is not None for known in fits.values())
-    for name, delimiter in tables.DELIMITERS.items():
+    for name, delimiter in delimited.DELIMITERS.items():
         known = _table_fit(sample, delimiter, tags)
         fits[name] = known if known or not is_inline else None
     shares = {name: known for name, known in fits.items() if known is not None}
@@ -75,7 +75,7 @@ def _inline_fit(lines: list[str], separator: str, tags: TagMap) -> float | None:
 
 
 def _table_fit(sample: Lines, delimiter: str, tags: TagMap) -> float | None:
-    rows = [cells for _, cells in tables.data_rows(sample, delimiter)]
+    rows = [cells for _, cells in delimited.data_rows(sample, delimiter)]
     filled = [cells for cells in rows if sum(map(bool, cells)) > 1]
     if not filled or 2 * len(filled) < len(rows):
         return None

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import XlingError
-from . import chunks, conllx, docbin, files, inline, layouts, sentences, tables
+from ..text.text import Text
+from . import chunks, files, layouts, sentences
 from .block import Block
 from .chunks import Chunk
+from .formats import conllx, delimited, docbin, inline
 from .tagset import TagMap, UnknownTags
-from .text import Text
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +88,8 @@ class Corpus:
             log.info("%s: a %s a line, as word%sTAG", origin, unit, separator)
             words = inline.read(lines, separator, origin, word_a_line)
         else:
-            delimiter = tables.DELIMITERS[layout]
-            table = tables.Columns.find(sample, delimiter, self.columns, self.tag_map, origin)
+            delimiter = delimited.DELIMITERS[layout]
+            table = delimited.Columns.find(sample, delimiter, self.columns, self.tag_map, origin)
             log.info("%s: a word a line, split by %s; %s", origin, layout, table.describe())
             words = table.read(lines, origin)
         return chunks.compose(sentences.group(words, origin), origin, ids)

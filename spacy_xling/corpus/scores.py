@@ -11,9 +11,12 @@ from unicodedata import normalize
 import numpy as np
 
 from ..errors import XlingError
+from ..text.arrays import UNKNOWN, Array
+from ..text.column import Column
+from ..text.text import Text
+from ..text.ud import TAG, universal
 from . import surface
 from .block import Block
-from .text import TAG, UNKNOWN, Array, Column, Text, universal
 
 
 @dataclass

@@ -7,8 +7,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from ..errors import XlingError
+from ..text.ud import UPOS
 from .files import read_lines
-from .text import UPOS
 
 # UD 1 and Petrov, Das and McDonald's tagset each name a few classes differently.
 UNIVERSAL = {tag: tag for tag in UPOS} | {"CONJ": "CCONJ", ".": "PUNCT", "PRT": "PART"}

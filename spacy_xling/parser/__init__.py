@@ -1,1 +1,1 @@
-"""Arrays to trees: transitions, oracle, layers, decoder, training."""
+"""Text to trees: the transitions, the oracle, the scorer and the decoder."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import kernel, step
-from ..corpus.text import UNKNOWN, Array
+from ..text.arrays import UNKNOWN, Array
 from . import transitions as system
 from .oracle import count_dependents
 from .transitions import CHILDREN, FIRST_CHILD, HEAD, LABEL, LEFT, MOVES, RIGHT, SHIFT, SLOT_COUNT

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..compiled import kernel, step
-from ..corpus.text import UNKNOWN, Array
+from ..text.arrays import UNKNOWN, Array
 from .oracle import Trace
 from .transitions import MOVES, RIGHT, SHIFT
 

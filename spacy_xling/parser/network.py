@@ -8,16 +8,17 @@ import numpy as np
 from thinc.api import noop
 
 from .. import storage
-from ..corpus.text import Array, universal
 from ..errors import XlingError
-from .batch import Batch
-from .layers.base import Backprop, Layer, layer
-from .layers.concat import Concat
-from .layers.encoder import Encoder
-from .layers.linear import Linear
-from .layers.scorer import Scorer, copy_labels
-from .layers.traits import Traits
+from ..nn.base import Backprop, Layer, layer
+from ..nn.batch import Batch
+from ..nn.bits import Bits
+from ..nn.concat import Concat
+from ..nn.linear import Linear
+from ..nn.trunk import Trunk
+from ..text.arrays import Array
+from ..text.ud import universal
 from .oracle import Trace
+from .scorer import Scorer, copy_labels
 from .transitions import SLOTS
 
 
@@ -52,8 +53,8 @@ def Network(design: Design, labels: Sequence[str], vector_width: int, seed: int 
         embed, width = (noop(), Concat(random, tag_width=width)), width + vector_width
     else:
         linear = Linear(random, vector_width=vector_width, width=width)
-        embed = linear, Traits(random, width=width, scale=0.2)
-    encoder = Encoder(random, *embed, width=width, stack=design.encoder)
+        embed = linear, Bits(random, width=width, scale=0.2)
+    encoder = Trunk(random, *embed, width=width, stack=design.encoder)
     scorer = Scorer(
         random,
         width=width,

@@ -8,7 +8,7 @@ the word left on the stack is its one root.
 import numpy as np
 
 from ..compiled import kernel, step
-from ..corpus.text import Array
+from ..text.arrays import Array
 
 SHIFT, LEFT, RIGHT = range(3)
 MOVES = 3

@@ -1,1 +1,1 @@
-"""The spaCy side: components, reader, scorer, building and packaging."""
+"""spaCy's side: the registry, the components, Docs to arrays, and the tokenizer."""

@@ -14,14 +14,14 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..corpus.text import Text
 from ..errors import XlingError
+from ..learning import tuning
 from ..parser import training
+from ..parser.parser import FILE_NAME, Parse, Parser
+from ..text.text import Text, opening
 from ..vectors.table import Table
 from . import examples as scoring
-from . import tuning
 from .docs import Tokens
-from .parser import FILE_NAME, Parse, Parser
 from .registry import CONFIDENCE
 
 WORDS_AT_A_TIME = 50_000
@@ -76,7 +76,7 @@ class XlingParser(TrainablePipe):
 
     def adapt(self, docs: Iterable[Doc]) -> None:
         """Train briefly on the parser's own trees for these tagged Docs. Fit vectors first."""
-        self.parser = tuning.adapt(self.parser, tuning.opening(_texts(docs)))
+        self.parser = tuning.adapt(self.parser, opening(_texts(docs), tuning.OPENING))
 
     def predict(self, docs: Sequence[Doc]) -> tuple[Tokens, Parse]:
         tokens = Tokens.read(docs, arcs=self.keep_heads)

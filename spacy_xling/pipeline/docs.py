@@ -13,9 +13,12 @@ from spacy.tokens import Doc
 
 from ..corpus.sentences import is_final, sentence_starts
 from ..corpus.tagset import UNIVERSAL
-from ..corpus.text import TAG, UNKNOWN, Array, Column, Text, distinct, starts_of
-from ..corpus.trees import find_fault
 from ..errors import XlingError
+from ..text.arrays import UNKNOWN, Array, distinct, starts_of
+from ..text.column import Column
+from ..text.text import Text
+from ..text.trees import find_fault
+from ..text.ud import TAG
 
 _TAG_OF_POS = np.full(max(IDS.values()) + 1, TAG["X"])
 _TAG_OF_POS[0] = UNKNOWN
@@ -67,7 +70,7 @@ class Tokens:
         sizes = np.bincount(starts_sentence.cumsum()[words])
         feats = column(table[words, 2], strings)
         forms = Column(forms.values, forms.ids[words])
-        text = Text.tagged(forms, tags, feats, starts_of(sizes[sizes > 0]))
+        text = Text(starts=starts_of(sizes[sizes > 0]), forms=forms, tags=tags, feats=feats)
         if arcs:
             text = _with_arcs(text, words, table, strings)
         return cls(text, words, starts_sentence, doc_starts)

@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..corpus.docbin import docs_of
 from ..corpus.files import expand
+from ..corpus.formats.docbin import docs_of
 from ..corpus.reader import Corpus
 from ..corpus.scores import Comparison
 from ..errors import XlingError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.errors import Errors
 from spacy.tokens import Doc, Span, Token
 
-from ..corpus.text import universal
+from ..text.ud import universal
 
 NOMINALS = {"NOUN", "PROPN", "PRON"}
 MODIFIERS = {"det", "amod", "nummod", "clf", "compound", "flat", "fixed", "goeswith"}

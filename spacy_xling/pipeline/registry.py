@@ -62,7 +62,7 @@ def split_at_punctuation(doc: Doc) -> Doc:
 
 @registry.architectures("spacy_xling.BundledParser.v1")
 def bundled_parser() -> Model:
-    from .parser import Parser
+    from ..parser.parser import Parser
 
     return Parser.bundled().network
 
@@ -78,7 +78,8 @@ def untrained_parser(
     activation: str,
     softmax: str,
 ) -> Model:
-    from .parser import Design, Parser
+    from ..parser.network import Design
+    from ..parser.parser import Parser
 
     design = Design(embed, width, encoder, slots, label_width, hidden, activation, softmax)
     return Parser.untrained(design).network

@@ -12,13 +12,14 @@ from spacy.lang.lex_attrs import word_shape
 from spacy.tokens import Doc
 
 from ..compiled import one_blas_thread
-from ..corpus.text import Array, normalise, starts_of
-from ..parser.batch import Batch
-from ..parser.layers.base import Backprop, Layer, layer
-from ..parser.layers.encoder import Encoder, blocks
-from ..parser.layers.encoder import forward as encode
-from ..parser.layers.hashed import Hashed
-from ..parser.layers.traits import Traits
+from ..nn.base import Backprop, Layer, layer
+from ..nn.batch import Batch
+from ..nn.bits import Bits
+from ..nn.hashed import Hashed
+from ..nn.trunk import Trunk, blocks
+from ..nn.trunk import forward as encode
+from ..text.arrays import Array, starts_of
+from ..text.column import normalise
 from .docs import column, strings_of
 
 PIECES = 14
@@ -61,12 +62,12 @@ def Tagger(*, width: int, rows: int, encoder: Sequence[int | str], by_sentence: 
     A tagger reads `by_sentence`. A senter reads whole Docs, and sees the spaces.
     """
     random = np.random.default_rng(0)
-    embed = Hashed(random, rows=rows, width=width), Traits(random, width=width, scale=0.01)
+    embed = Hashed(random, rows=rows, width=width), Bits(random, width=width, scale=0.01)
     return layer(
         "tagger",
         forward,
         dict.fromkeys("Wb"),
-        layers=[Encoder(random, *embed, width=width, stack=encoder)],
+        layers=[Trunk(random, *embed, width=width, stack=encoder)],
         dims={"nO": None, "nI": width},
         attrs={"by_sentence": by_sentence},
         init=init,

@@ -1,1 +1,1 @@
-"""Which languages to learn from: real ones, ranked by likeness, and made-up ones."""
+"""The source treebanks: downloading them, and ranking them by likeness."""

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import storage
-from ..corpus.assets import DATA
-from ..corpus.text import UPOS, Array, Text
+from ..storage import DATA
+from ..text.arrays import Array
+from ..text.text import Text
+from ..text.ud import UPOS
 
 BUNDLED = DATA / "sources.bin"
 LONGEST = 5

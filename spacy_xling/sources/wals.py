@@ -9,8 +9,8 @@ from typing import NamedTuple
 import langcodes
 import platformdirs
 
-from ..corpus import assets
 from ..errors import XlingError
+from . import assets
 from .names import language_of
 
 WORD_ORDER = {f"{chapter}A" for chapter in range(81, 98)}

@@ -1,1 +1,1 @@
-"""Tagged words to a table of vectors that mean the same in every language."""
+"""What a network is shown of a word: its vector, traits and pieces."""

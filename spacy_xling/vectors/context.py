@@ -8,7 +8,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..corpus.text import TAG, UPOS, Array, Text
+from ..text.arrays import Array
+from ..text.text import Text
+from ..text.ud import TAG, UPOS
 from .counts import BOUNDARY, CONTEXTS, OFFSETS, SIZES, count_contexts, sum_by
 from .table import ENDING, Key, Table
 

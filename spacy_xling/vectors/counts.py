@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..compiled import kernel
-from ..corpus.text import TAG, UPOS, Array, Text
+from ..text.arrays import Array
+from ..text.text import Text
+from ..text.ud import TAG, UPOS
 from .table import Key
 
 BOUNDARY = len(UPOS)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..compiled import kernel
-from ..corpus.text import Array, Text, starts_of
+from ..text.arrays import Array, starts_of
+from ..text.text import Text
 from .counts import BOUNDARY, CONTEXTS
 from .table import Table
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpus.text import Text
 from ..errors import XlingError
+from ..text.text import Text
 from . import context, skipgram, word2vec
 from .table import Table
 

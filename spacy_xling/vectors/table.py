@@ -10,7 +10,10 @@ from typing import Any
 import numpy as np
 
 from .. import storage
-from ..corpus.text import UPOS, Array, Text, distinct, normalise
+from ..text.arrays import Array, distinct
+from ..text.column import normalise
+from ..text.text import Text
+from ..text.ud import UPOS
 
 ENDING = 2  # Letters.
 PRECISION = "<f2"  # Vectors are rounded to this when made, so that storing them loses nothing.

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..corpus.text import Array, Text, normalise
 from ..errors import XlingError
+from ..text.arrays import Array
+from ..text.column import normalise
+from ..text.text import Text
 from .table import Table
 
 SPACE = "outside"

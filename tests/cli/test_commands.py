@@ -7,8 +7,8 @@ import pytest
 from helpers import DEMO_TEXT, DEMO_TREES, ROOT, rows
 
 from spacy_xling.corpus.block import Block
+from spacy_xling.learning import checkpoint
 from spacy_xling.parser import training
-from spacy_xling.pipeline import checkpoint
 
 
 def without_arcs(conllu):

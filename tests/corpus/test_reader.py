@@ -10,8 +10,8 @@ from helpers import DEMO_TREES, converted, rows, validate
 from spacy_xling.corpus import chunks, files
 from spacy_xling.corpus.reader import Corpus
 from spacy_xling.corpus.tagset import TagMap
-from spacy_xling.corpus.text import UPOS
 from spacy_xling.errors import XlingError
+from spacy_xling.text.ud import UPOS
 
 SENTENCES = [
     [("#", "SYM"), ("Tá", "VERB"), ('"', "PUNCT"), ("1/2", "NUM"), (",", "PUNCT"), ("_", "SYM")],

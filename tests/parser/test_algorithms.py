@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from helpers import ROOT, all_trees, is_projective, is_tree, random_text, trees_of
 
-from spacy_xling.corpus.text import UNKNOWN, Column, starts_of
+from spacy_xling.learning.transfer import Recipe
 from spacy_xling.parser.oracle import lift, trace
+from spacy_xling.parser.parser import Parser
 from spacy_xling.parser.transitions import LEFT, MOVES, SHIFT, SLOTS
-from spacy_xling.pipeline.parser import Parser
-from spacy_xling.pipeline.transfer import Recipe
+from spacy_xling.text.arrays import UNKNOWN, starts_of
+from spacy_xling.text.column import Column
 
 TREES = [list(tree) for length in range(1, 6) for tree in all_trees(length)]
 

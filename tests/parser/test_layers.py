@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 from helpers import assert_gradient, random_text
 
+from spacy_xling.nn.batch import Batch
 from spacy_xling.parser import network
-from spacy_xling.parser.batch import Batch
 from spacy_xling.parser.loss import cross_entropy
 from spacy_xling.parser.network import Design, Network
 from spacy_xling.parser.oracle import lift, trace
 from spacy_xling.parser.transitions import MOVES, SLOTS
 from spacy_xling.pipeline import tagger
+from spacy_xling.vectors.traits import traits
 
 DESIGNS = {
     "ours": Design("sum", 6, [1, "scan", 2], SLOTS[:4], 3, 5, "relu", "split"),
@@ -28,7 +29,9 @@ def in_double_precision(model):
 
 def inputs():
     text, random = random_text(0, 6), np.random.default_rng(0)
-    batch = Batch.of(text, random.normal(size=(9, 7)), random.integers(9, size=len(text)))
+    batch = Batch(
+        random.normal(size=(9, 7)), random.integers(9, size=len(text)), traits(text), text.starts
+    )
     return batch, trace(
         lift(text.heads, text.starts), random.integers(3, size=len(text)), text.starts
     )

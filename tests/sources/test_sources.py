@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from helpers import is_projective, is_tree, random_text, trees_of
 
-from spacy_xling.corpus.text import Column
 from spacy_xling.errors import XlingError
-from spacy_xling.sources import madeup, ngrams, wals
+from spacy_xling.learning import madeup
+from spacy_xling.sources import ngrams, wals
+from spacy_xling.text.column import Column
 
 
 def test_divergence_matches_its_definition():

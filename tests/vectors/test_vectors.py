@@ -5,8 +5,11 @@ import pytest
 import srsly
 from helpers import assert_gradient, random_text
 
-from spacy_xling.corpus.text import TAG, UPOS, Column, Text, starts_of
 from spacy_xling.errors import XlingError
+from spacy_xling.text.arrays import starts_of
+from spacy_xling.text.column import Column
+from spacy_xling.text.text import Text
+from spacy_xling.text.ud import TAG, UPOS
 from spacy_xling.vectors import context, counts, skipgram, word2vec
 from spacy_xling.vectors.space import Space
 from spacy_xling.vectors.table import Table
@@ -15,7 +18,7 @@ from spacy_xling.vectors.table import Table
 def text_of(line):
     forms, tags = zip(*(token.split("/") for token in line.split()))
     tags = np.array([TAG[tag] for tag in tags])
-    return Text.tagged(Column.of(forms), tags, Column.blank(len(tags)), starts_of([len(tags)]))
+    return Text(starts=starts_of([len(tags)]), forms=Column.of(forms), tags=tags)
 
 
 def vectors_of(table, text):

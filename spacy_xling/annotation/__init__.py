@@ -1,0 +1,1 @@
+"""From a corpus to its trees, and on to a first treebank."""

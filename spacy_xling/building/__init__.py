@@ -1,0 +1,1 @@
+"""Making, loading and packaging a pipeline for one language."""

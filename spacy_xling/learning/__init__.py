@@ -1,0 +1,1 @@
+"""How parsers are made: from source treebanks, and then from what a user has."""

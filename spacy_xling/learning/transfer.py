@@ -1,0 +1,146 @@
+"""Training a parser on source treebanks, as a config describes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+from thinc.api import Config
+
+from ..errors import XlingError
+from ..nn.descent import Schedule
+from ..parser import training
+from ..parser.lesson import Lesson
+from ..parser.network import Design
+from ..parser.oracle import lift
+from ..parser.parser import Credit, Parser
+from ..sources import ngrams, wals
+from ..sources.names import language_of
+from ..text.text import Text
+from ..text.trees import with_one_root
+from ..text.ud import universal
+from ..vectors.space import CONTEXT, NO_VECTORS, Space
+from ..vectors.table import Table
+from .checkpoint import Checkpoint
+from .curriculum import Curriculum
+
+Outside = Callable[[str, Text], Table]  # A language's name and text to its table.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    design: Design
+    vectors: dict[str, Any]
+    schedule: Schedule
+    most_epochs: int
+    seed: int
+    curriculum: Curriculum | None
+
+    @classmethod
+    def load(cls, path: Path, overrides: Mapping[str, Any] = {}) -> "Recipe":
+        try:
+            config = Config().from_disk(path, overrides=dict(overrides))
+            schedule = dict(config["training"])
+            most_epochs, seed = schedule.pop("most_epochs"), schedule.pop("seed")
+            curriculum = Curriculum(**config["curriculum"]) if "curriculum" in config else None
+            design, vectors = Design(**config["network"]), config["vectors"]
+            if vectors["method"] not in ("context", "skipgram", "outside", "none"):
+                raise ValueError("vectors.method is context, skipgram, outside or none")
+            if curriculum and vectors["method"] not in ("context", "none"):
+                raise ValueError("[curriculum] needs context vectors, or none")
+            return cls(design, vectors, Schedule(**schedule), most_epochs, seed, curriculum)
+        except (KeyError, TypeError, ValueError) as error:
+            problem = " ".join(str(error).split())
+            raise XlingError(f"{path}: {problem}. Compare it with configs/base.cfg.") from None
+
+
+def choose(how: str, sources: Mapping[str, Text], lang: str, target: Text | None) -> list[str]:
+    """All the sources, the nearest by `pos` or `wals`, or those that are named."""
+    others = [name for name in sources if language_of(name) != lang]
+    if how in ("all", "pos", "wals") and not others:
+        raise XlingError(f"Every source is in the target language, {lang}. Name one with --select.")
+    if how == "all":
+        return others
+    if how == "wals":
+        return [wals.rank(lang, others, wals.load())[0].source]
+    if how == "pos":
+        if target is None:
+            raise XlingError("--select pos compares the sources with tagged text: give --target.")
+        profiles = {name: ngrams.Profile.of([sources[name]]) for name in others}
+        return [ngrams.rank(ngrams.Profile.of([target]), profiles)[0][0]]
+    if named := [name for name in sources if how in (name, language_of(name))]:
+        return named
+    raise XlingError(f"--select is all, pos, wals or one of: {', '.join(sources)}.")
+
+
+def embed(
+    recipe: Recipe, texts: Mapping[str, Text], outside: Outside | None = None
+) -> tuple[Space, dict[str, Table]]:
+    """The recipe's vector space, and the tables that are made together with it."""
+    settings = dict(recipe.vectors)
+    method = settings.pop("method")
+    if method == "skipgram":
+        space, tables = Space.of_skipgram(list(texts.values()), **settings, seed=recipe.seed)
+        return space, dict(zip(texts, tables))
+    if method == "outside":
+        if outside is None:
+            raise XlingError("This config reads outside vectors. Name them with --word2vec.")
+        loaded = {name: outside(name, text) for name, text in texts.items()}
+        widths = {table.vectors.shape[1] for table in loaded.values()}
+        if len(widths) > 1:
+            raise XlingError(
+                f"The vectors have different sizes, {widths}. They must share a space."
+            )
+        return Space(method, widths.pop()), loaded
+    return CONTEXT if method == "context" else NO_VECTORS, {}
+
+
+def train(
+    recipe: Recipe,
+    sources: Mapping[str, Text],
+    space: Space = CONTEXT,
+    tables: Mapping[str, Table] = {},
+    credits: Sequence[Credit] = (),
+    progress: str = "",
+    checkpoint: Checkpoint | None = None,
+) -> Parser:
+    sources = {name: _learnable(trees) for name, trees in sources.items()}
+    labels = sorted({label for trees in sources.values() for label in trees.deprels.values})
+    labels = [label for label in labels if label != "root"] or ["dep"]
+    parser = Parser.untrained(recipe.design, space, labels, credits, recipe.seed)
+    parser, seen = checkpoint.restore(parser) if checkpoint else (parser, 0)
+    seed = recipe.seed + seen  # A run that goes on must not repeat its first lessons.
+    if recipe.curriculum:
+        lessons = recipe.curriculum.lessons(parser, sources, seed)
+    else:
+        parts = (
+            parser.with_table(tables.get(name) or space.fit([trees])).lesson(trees)
+            for name, trees in sources.items()
+        )
+        lessons = repeat(Lesson.join(list(parts)))
+    words = min(recipe.schedule.words, recipe.most_epochs * sum(map(len, sources.values())))
+    if checkpoint:
+        lessons = checkpoint.saving(parser, lessons, seen)
+    schedule = replace(recipe.schedule, words=words)
+    training.learn(parser.network, lessons, schedule, seed, progress, seen)
+    return parser
+
+
+def digest(recipe: Recipe, sources: Mapping[str, Text], tables: Mapping[str, Table]) -> str:
+    """A short name for all that decides what `train` makes."""
+    hashed = blake2b(repr((recipe, list(sources))).encode(), digest_size=8)
+    for trees in sources.values():
+        strings = (column.tolist() for column in (trees.forms, trees.feats, trees.deprels))
+        hashed.update(repr([*strings, trees.tags.tolist(), trees.heads.tolist()]).encode())
+    for table in tables.values():
+        hashed.update(table.vectors.tobytes())
+    return hashed.hexdigest()
+
+
+def _learnable(trees: Text) -> Text:
+    """One root, no crossing arcs, and no subtypes, which belong to one language."""
+    heads = lift(with_one_root(trees.heads, trees.starts), trees.starts)
+    deprels = trees.deprels.rename(lambda d: "dep" if d == "_" else universal(d).lower())
+    return replace(trees, heads=heads, deprels=deprels)

@@ -1,0 +1,1 @@
+"""Layers that map n words to n rows, their batches, and gradient descent."""

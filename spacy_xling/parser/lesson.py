@@ -1,0 +1,34 @@
+"""What a parser learns from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..nn.batch import Batch
+from ..text.arrays import Array, starts_of
+
+
+class Lesson(NamedTuple):
+    """A batch with its projective trees."""
+
+    batch: Batch
+    heads: Array
+    labels: Array
+    label_weights: Array  # How much each word's label counts in the loss.
+
+    @classmethod
+    def join(cls, lessons: Sequence["Lesson"]) -> "Lesson":
+        batches, *columns = zip(*lessons)
+        offsets = starts_of([len(batch.vectors) for batch in batches])
+        joined = Batch(
+            np.concatenate([batch.vectors for batch in batches]),
+            np.concatenate([batch.types + offset for batch, offset in zip(batches, offsets)]),
+            np.concatenate([batch.traits for batch in batches]),
+            starts_of(np.concatenate([np.diff(batch.starts) for batch in batches])),
+        )
+        return cls(joined, *map(np.concatenate, columns))
+
+    def take(self, sentences: Array) -> "Lesson":
+        batch, words = self.batch.take(sentences)
+        return Lesson(batch, self.heads[words], self.labels[words], self.label_weights[words])

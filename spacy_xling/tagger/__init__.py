@@ -1,0 +1,1 @@
+"""Tags, lemmas and sentences, from arrays of words."""

@@ -1,0 +1,157 @@
+import random
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+import spacy
+from helpers import DEMO_TEXT, DEMO_TREES, rows, tagged_doc, validate
+from spacy.cli import evaluate, info
+from spacy.matcher import DependencyMatcher
+
+from spacy_xling.building import card
+
+
+@pytest.fixture(scope="module")
+def irish(built):
+    return spacy.load(built)
+
+
+def test_raw_text_to_trees(irish):
+    doc = irish("Chonaic mé an madra mór. D’fhág sé an teach")
+    assert [token.text for token in list(doc.sents)[1]] == ["D’", "fhág", "sé", "an", "teach"]
+    assert [chunk.text for chunk in doc.noun_chunks] == ["mé", "an madra mór", "sé", "an teach"]
+    assert "<svg" in spacy.displacy.render(doc, jupyter=False)
+    matcher = DependencyMatcher(irish.vocab)
+    noun = {"RIGHT_ID": "noun", "RIGHT_ATTRS": {"ORTH": "madra"}}
+    adjective = {"LEFT_ID": "noun", "REL_OP": ">", "RIGHT_ID": "a", "RIGHT_ATTRS": {"DEP": "amod"}}
+    matcher.add("modified", [[noun, adjective]])
+    assert [tokens for _, tokens in matcher(doc)] == [[3, 4]]
+
+
+def test_a_blank_line_ends_a_sentence(irish):
+    doc = irish("An madra mór\r\n \r\nChonaic mé\nan cat. Tá")
+    assert [s.text.split() for s in doc.sents] == [
+        ["An", "madra", "mór"],
+        ["Chonaic", "mé", "an", "cat."],
+        ["Tá"],
+    ]
+
+
+def test_any_text_is_kept_and_parsed(irish):
+    draw = random.Random(0)
+    for _ in range(200):
+        text = "".join(
+            draw.choices(["d'", "an", " ", "\n", ".", "’", "-", "\u2028", "é", '"'], k=9)
+        )
+        doc = irish(text)
+        assert doc.text == text
+        assert all(sum(token.dep_ == "ROOT" for token in sentence) == 1 for sentence in doc.sents)
+
+
+def test_the_users_tags_are_kept(irish):
+    assert [t.pos_ for t in irish(tagged_doc(irish.vocab, "an/VERB madra/ADV"))] == ["VERB", "ADV"]
+
+
+def test_spacys_own_commands(built, xling, tmp_path):
+    xling("convert", DEMO_TREES, "--output", tmp_path / "gold.spacy")
+    scores = evaluate(str(built), tmp_path / "gold.spacy")
+    assert scores["dep_las"] > 0.7 and scores["pos_acc"] > 0.9
+    assert info(str(built))["name"] == "xling_ga"
+
+
+def test_raw_commands(built, xling, file, tmp_path):
+    path = file("Chonaic mé\nan madra  mór.\n\nTá sé fuar")
+    xling("parse", path, "--raw", "--model", built, "--output", tmp_path / "out.conllu")
+    validate(tmp_path / "out.conllu")
+    assert "# text = Chonaic mé an madra mór.\n" in (tmp_path / "out.conllu").read_text("utf-8")
+    assert "Tokens     100.00" in xling("evaluate", DEMO_TREES, "--raw", "--model", built)
+    assert "--model" in xling("parse", path, "--raw", fails=True)
+
+
+def test_a_language_that_spacy_lacks_learns_clitics_and_sentences(xling, file, tmp_path):
+    lines = [
+        "Qara/VERB il-/DET ktieb/NOUN ta'/ADP Dr./NOUN Borg/PROPN ./PUNCT",
+        "Aeth/VERB i/ADP 'r/DET ysgol/NOUN pen-y-bont/PROPN !/PUNCT",
+    ]
+    xling("build", file("\n".join(lines * 110)), "--lang", "mt", "--output", tmp_path / "mt")
+    nlp = spacy.load(tmp_path / "mt")
+    assert "senter" in nlp.pipe_names
+    doc = nlp("Qara Il-qattus ta’ Dr. Borg. Aeth o’r ysgol pen-y-bont!")
+    expected = ["Qara Il- qattus ta’ Dr. Borg .", "Aeth o ’r ysgol pen-y-bont !"]
+    assert [" ".join(token.text for token in sentence) for sentence in doc.sents] == expected
+
+
+def test_a_multiword_token_is_split_only_where_its_words_spell_it(xling, file, tmp_path):
+    words = [
+        "1-2 dalo _",
+        "1 da VERB",
+        "2 lo PRON",
+        "3-4 al _",
+        "3 a ADP",
+        "4 el DET",
+        "5 mar NOUN",
+    ]
+    corpus = file("".join("{}\t{}\t_\t{}\t_\t_\t_\t_\t_\t_\n".format(*w.split()) for w in words))
+    xling("build", corpus, "--lang", "zzz", "--output", tmp_path / "zzz")
+    assert [t.text for t in spacy.load(tmp_path / "zzz")("dalo al mar")] == [
+        "da",
+        "lo",
+        "al",
+        "mar",
+    ]
+
+
+def test_a_script_without_spaces_must_come_segmented(xling, file, tmp_path):
+    xling(
+        "build", file("猫/NOUN 走る/VERB 。/PUNCT\n"), "--lang", "ja", "--output", tmp_path / "ja"
+    )
+    assert "must come segmented" in (tmp_path / "ja/README.md").read_text("utf-8")
+    assert len(spacy.load(tmp_path / "ja")("猫 走る")) == 2
+
+
+@pytest.mark.parametrize("part", ["xling_parser/parser.bin", "morphologizer/model", "config.cfg"])
+def test_a_damaged_pipeline_is_named(built, xling, tmp_path, part):
+    copy = shutil.copytree(built, tmp_path / "copy")
+    (copy / part).write_bytes((copy / part).read_bytes()[:200])
+    assert "damaged" in xling("evaluate", DEMO_TREES, "--raw", "--model", copy, fails=True)
+
+
+def test_wheels_install_side_by_side_with_their_papers(built, xling, tmp_path):
+    other = [
+        "--lang",
+        "pt-BR",
+        "--no-tagger",
+        "--licence",
+        "CC BY-NC 4.0",
+        "--credit",
+        "Our corpus",
+    ]
+    xling("build", DEMO_TEXT, *other, "--output", tmp_path / "other")
+    xling("evaluate", DEMO_TREES, "--model", built, "--output", tmp_path / "scores.json")
+    wheels = [
+        xling("package", folder, tmp_path, "--scores", tmp_path / "scores.json").strip()
+        for folder in (built, tmp_path / "other")
+    ]
+    with zipfile.ZipFile(wheels[1]) as wheel:
+        papers = {name.rpartition("/")[2]: wheel.read(name) for name in wheel.namelist()}
+    for fact in (b"CC BY-NC 4.0 and CC BY-SA 4.0", b"Our corpus", b"LAS from gold tags"):
+        assert fact in papers["METADATA"]
+    assert b"UD_English-EWT" in papers["LICENSES_SOURCES"]
+
+    install = ["install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site", *wheels]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    script = "import spacy; spacy.load('xx_xling_pt_br'); "
+    script += "print(spacy.load('xx_xling_ga')('an cat')[0].dep_)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site").strip()
+        == b"det"
+    )
+    parse = [sys.executable, "-m", "spacy", "xling", "parse", "-", "--model", "xx_xling_pt_br"]
+    parsed = subprocess.check_output(parse, input=b"an/DET cat/NOUN", cwd=tmp_path / "site")
+    assert rows(parsed.decode())[0][6:8] == ["2", "det"]
+
+
+def test_open_data_needs_only_the_parsers_licence():
+    assert card.licence_of([{"license": "CC BY-SA 3.0"}, {"license": "PD"}]) == "CC BY-SA 4.0"
