@@ -1,0 +1,154 @@
+"""Tags for the words that have none, learned from the words that have one."""
+
+import logging
+import unicodedata
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..compiled import kernel
+from ..errors import XlingError
+from ..text.arrays import UNKNOWN, Array
+from ..text.column import normalise
+from ..text.text import Text, opening
+from ..text.ud import TAG, UPOS
+
+log = logging.getLogger(__name__)
+
+ENOUGH = 300  # Tagged words to learn from, where most words have no tag.
+LESSON = 100_000  # Words. More would cost time, and add little.
+ROWS = 1 << 17  # Of weights, which the clues share by their hashes.
+PASSES, LEARN_RATE, DROPOUT = 8, 0.15, 0.3
+Tagger = Callable[[Text], Text]
+
+
+@dataclass(frozen=True)
+class Guesser:
+    """A logistic regression on a word's spelling, its gloss, and the words and tags beside it.
+
+    It learns when it first meets a word with no tag, so a fully tagged corpus pays nothing.
+    """
+
+    lesson: Text
+    fallback: Tagger | None = None
+
+    @classmethod
+    def fit(cls, text: Text, fallback: Tagger | None = None) -> "Guesser":
+        """`text` is the corpus's opening. `fallback` tags a corpus with too few tags of its own."""
+        missing = int((text.tags == UNKNOWN).sum())
+        useful = int((_is_given(text) & (text.tags != TAG["PUNCT"])).sum())
+        if 2 * missing <= len(text) or useful >= ENOUGH:
+            has_tags = np.add.reduceat(_is_given(text), text.starts[:-1]) if len(text) else []
+            return cls(opening([text.take(np.flatnonzero(has_tags))], LESSON))
+        if fallback is None:
+            raise XlingError(
+                f"{missing:,} of {len(text):,} words have no tag, and the {useful:,} tagged words "
+                f"(punctuation aside) are too few to guess from. Tag at least {ENOUGH}, check that "
+                "the right column or tier was read, or let a pretrained model tag with --encoder."
+            )
+        return cls(Text.join([]), fallback)
+
+    def __call__(self, text: Text) -> Text:
+        is_missing = text.tags == UNKNOWN
+        if not is_missing.any():
+            return text
+        if self.fallback:
+            return self.fallback(text)
+        spelling, tags = _spelling_clues(text), text.tags.copy()
+        for _ in range(2):  # The second round sees the first one's guesses beside each word.
+            clues = np.c_[spelling, _tag_clues(tags, text.starts)][is_missing]
+            tags[is_missing] = sum(self._weights[rows] for rows in clues.T).argmax(axis=1)
+        return replace(text, tags=tags, is_guessed=text.is_guessed | is_missing)
+
+    @cached_property
+    def _weights(self) -> Array:
+        text, is_given = self.lesson, _is_given(self.lesson)
+        given = np.where(is_given, text.tags, UNKNOWN)
+        clues = np.c_[_spelling_clues(text), _tag_clues(given, text.starts)][is_given]
+        weights = np.zeros((ROWS, len(UPOS)), "f4")
+        # Interlinear text often tags no mark or figure at all.
+        for shape, tag in (("P", "PUNCT"), ("N", "NUM")):
+            weights[_row(f"shape {shape}"), TAG[tag]] = 8
+        weights[_row("any word"), TAG["NOUN"]] = 0.01
+        random = np.random.default_rng(0)
+        squares = np.full_like(weights, 1e-2)
+        for _ in range(PASSES):
+            is_kept = random.random(clues.shape, "f4") >= DROPOUT
+            order = random.permutation(len(clues))
+            _learn(weights, squares, clues[order], is_kept, given[is_given][order])
+        return weights
+
+
+def report_guesses(count: int) -> None:
+    """Say, once a command, how many tags were guessed."""
+    if count:
+        log.warning("%s word(s) had no tag. Their guessed tags have Guessed=UPOS.", f"{count:,}")
+
+
+def _is_given(text: Text) -> Array:
+    return (text.tags != UNKNOWN) & ~text.is_guessed
+
+
+def _row(clue: str) -> int:
+    return zlib.crc32(clue.encode()) % ROWS
+
+
+def _pieces(form: str) -> list[int]:
+    word = normalise(form)
+    categories = [unicodedata.category(letter) for letter in form]
+    shape = "".join(sorted({category[0] for category in categories} - {"M"}))
+    pieces = (
+        f"={word}",
+        f"2>{word[-2:]}",
+        *(f"{size}>{word[-size:]}" for size in (1, 3, 4, 5)),
+        *(f"{size}<{word[:size]}" for size in (1, 2, 3, 4, 5, 6)),
+        f"-{word[1:]}",
+        f"shape {shape}",
+        f"first {categories[0]}",
+        "any word",
+    )
+    return list(map(_row, pieces))
+
+
+def _beside(values: Array, starts: Array, edge: int) -> tuple[Array, Array]:
+    before, after = np.roll(values, 1), np.roll(values, -1)
+    before[starts[:-1]] = after[starts[1:] - 1] = edge
+    return before, after
+
+
+def _mixed(*columns: Array, salt: int) -> Array:
+    return np.stack([(c * 7919 + (salt + i) * 104729) % ROWS for i, c in enumerate(columns)], 1)
+
+
+def _spelling_clues(text: Text) -> Array:
+    own = np.array(list(map(_pieces, text.forms.values)), int).reshape(-1, 16)[text.forms.ids]
+    words, endings = (_beside(own[:, piece], text.starts, 0) for piece in (0, 1))
+    is_first = np.zeros(len(text), int)
+    is_first[text.starts[:-1]] = 1
+    glosses = text.glosses.map(_row)
+    return np.c_[own, _mixed(*words, *endings, 2 * own[:, 14] + is_first, glosses, salt=1)]
+
+
+def _tag_clues(tags: Array, starts: Array) -> Array:
+    before, after = _beside(tags + 1, starts, len(UPOS) + 1)
+    return _mixed(before, after, 20 * before + after, salt=10)
+
+
+@kernel
+def _learn(weights: Array, squares: Array, clues: Array, is_kept: Array, tags: Array) -> None:
+    """One pass of AdaGrad."""
+    for word in range(len(tags)):
+        rows = clues[word][is_kept[word]]
+        scores = np.zeros(weights.shape[1], np.float32)
+        for row in rows:
+            scores += weights[row]
+        errors = np.exp(scores - scores.max())
+        errors /= errors.sum()
+        errors[tags[word]] -= 1
+        for row in rows:
+            for tag, error in enumerate(errors):
+                squares[row, tag] += error * error
+                weights[row, tag] -= LEARN_RATE * error / np.sqrt(squares[row, tag])
