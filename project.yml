@@ -74,7 +74,7 @@ commands:
     script:
       - "python -m spacy xling package training/${vars.lang} packages --scores metrics/${vars.lang}.json --scores metrics/${vars.lang}-raw.json"
     deps: ["training/${vars.lang}", "metrics/${vars.lang}.json", "metrics/${vars.lang}-raw.json"]
-    outputs: ["packages/xx_xling_${vars.lang}-0.1.0-py3-none-any.whl"]
+    outputs: ["packages/xx_xling_${vars.lang}-0.2.0-py3-none-any.whl"]
 
   - name: wheels
     help: Run the workflow `all` for each of vars.langs
@@ -117,7 +117,7 @@ commands:
     script:
       - "python -m spacy xling package training/demo packages --scores metrics/demo.json"
     deps: ["training/demo", "metrics/demo.json"]
-    outputs: ["packages/xx_xling_demo-0.1.0-py3-none-any.whl"]
+    outputs: ["packages/xx_xling_demo-0.2.0-py3-none-any.whl"]
 
   - name: fetch-sources
     help: Download the 52 source treebanks

@@ -1,29 +1,23 @@
-"""A spaCy pipeline for one language."""
+"""What stands before the parser."""
 
 import logging
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-import spacy
 from spacy.language import Language
 
-from .. import __version__, storage
 from ..corpus import surface
 from ..corpus.block import Block
 from ..corpus.surface import Token
-from ..errors import XlingError
-from ..parser.parser import FILE_NAME, Parser
 from ..pipeline import tokenizer
-from ..pipeline.component import XlingParser
 from ..text.text import Text
-from . import card, front
+from . import front
+from .assembly import add_parser, blank  # noqa: F401
+from .loading import COMPONENT, facts_of, load, load_parser, locate  # noqa: F401
+from .saving import check_replaceable, save  # noqa: F401
 
 log = logging.getLogger(__name__)
 
-COMPONENT = "xling_parser"
 MOST_WORDS = 500_000  # For the tokenizer and the tagger, whose gains end well before.
 HELD_OUT = 20  # One sentence in so many tests the tagger.
 LAST_EPOCHS = 8  # Once it is tested, it learns from those too.
@@ -53,29 +47,6 @@ class Material(NamedTuple):
         return cls(Text.join(texts), tokens)
 
 
-def blank(lang: str, name: str | None = None) -> Language:
-    """spaCy's own class for the language, if it has one that tokenizes by rule."""
-    code, name = (re.sub("-", "_", given.lower()) for given in (lang, name or lang))
-    for given in (code, name):
-        if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", given):
-            raise XlingError(f"{given!r} cannot name a package. Use a code such as ga or kpv.")
-    try:
-        settings = spacy.util.get_lang_class(code).default_config["nlp"]
-    except (ImportError, AttributeError):
-        settings = None
-    has_rules = settings and settings["tokenizer"]["@tokenizers"] == "spacy.Tokenizer.v1"
-    chunker = {"@callbacks": "spacy_xling.NounChunks.v1"}
-    config = {"nlp": {"after_creation": chunker, "batch_size": 256}}
-    nlp = spacy.blank(code if has_rules else "xx", config=config)
-    requirement = f"spacy_xling>={__version__}"
-    nlp.meta.update(
-        lang="xx", name=f"xling_{name}", version=__version__, requirements=[requirement]
-    )
-    nlp.meta["description"] = f"A dependency parser for the language {lang}, made by spacy_xling."
-    nlp.meta["xling"] = {"lang": lang}
-    return nlp
-
-
 def add_front(nlp: Language, material: Material, dev: Material | None, with_tagger: bool) -> None:
     """What comes before the parser: a tokenizer and, `with_tagger`, sentences and tags."""
     facts = nlp.meta["xling"]
@@ -101,75 +72,3 @@ def add_front(nlp: Language, material: Material, dev: Material | None, with_tagg
         nlp.meta["performance"] = {"pos_acc": accuracy}
     if len(learned) < len(sentences):
         front.train_tagger(nlp, sentences, LAST_EPOCHS)
-
-
-def add_parser(nlp: Language, parser: Parser) -> None:
-    model = {"@architectures": "spacy_xling.Parser.v1", **asdict(parser.network.attrs["design"])}
-    component = nlp.add_pipe(COMPONENT, config={"model": model})
-    assert isinstance(component, XlingParser)
-    component.parser = parser
-    nlp.meta["sources"] = parser.credits
-
-
-def check_replaceable(folder: Path) -> None:
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return
-    try:
-        ours = spacy.util.load_meta(folder / "meta.json")["xling"]["files"]
-    except (OSError, ValueError, KeyError):
-        raise XlingError(
-            f"{folder} is not a pipeline that we built. Choose a new folder."
-        ) from None
-    if others := [name for name in _files(folder) if name not in ours]:
-        raise XlingError(f"{folder} also holds {others[0]}. Move that, or choose a new folder.")
-
-
-def _files(folder: Path) -> list[str]:
-    found = (path for path in folder.rglob("*") if path.is_file() and path.name != ".DS_Store")
-    return sorted(path.relative_to(folder).as_posix() for path in found)
-
-
-def save(nlp: Language, folder: Path) -> None:
-    check_replaceable(folder)
-    with storage.replacing(folder) as scratch:
-        nlp.to_disk(scratch)
-        card.write(nlp.meta, scratch)
-        nlp.meta["xling"]["files"] = _files(scratch)
-        card.write(nlp.meta, scratch)
-
-
-def locate(model: str | Path) -> Path:
-    """The folder of a pipeline that is given as a folder or as an installed package's name."""
-    folder = Path(model)
-    if not (folder / "config.cfg").is_file() and spacy.util.is_package(str(model)):
-        package = spacy.util.get_package_path(str(model).replace("-", "_"))
-        folder = next(package.glob("*/config.cfg"), package).parent
-    if not (folder / "config.cfg").is_file():
-        raise XlingError(
-            f"{model} is neither a pipeline's folder nor an installed pipeline. "
-            "Make one with `python -m spacy xling build`."
-        )
-    return folder
-
-
-def load_parser(model: str | Path | None) -> Parser:
-    """A pipeline's parser, without the cost of loading the rest. None is the bundled one."""
-    if model is None:
-        return Parser.bundled()
-    folder = locate(model)
-    return Parser.load(next(folder.glob(f"*/{FILE_NAME}"), folder / COMPONENT / FILE_NAME))
-
-
-def load(model: str | Path, exclude: Sequence[str] = ()) -> Language:
-    try:
-        return spacy.load(locate(model), exclude=exclude)
-    except XlingError:
-        raise
-    except Exception as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise XlingError(f"{model} is damaged or too new ({cause}). Build it again.") from None
-
-
-def facts_of(model: str | Path) -> dict[str, Any]:
-    """What `build` noted about a pipeline."""
-    return spacy.util.load_meta(locate(model) / "meta.json").get("xling", {})

@@ -14,7 +14,7 @@ from spacy.cli.package import package
 
 from .. import storage
 from ..errors import XlingError
-from . import card, folders
+from . import card, loading
 
 
 def read_scores(paths: Iterable[Path]) -> dict[str, float]:
@@ -35,7 +35,7 @@ def read_scores(paths: Iterable[Path]) -> dict[str, float]:
 
 
 def wheel(folder: Path, output: Path, performance: dict[str, float]) -> Path:
-    folders.load(folder)  # A damaged pipeline must not become a wheel.
+    loading.load(folder)  # A damaged pipeline must not become a wheel.
     with tempfile.TemporaryDirectory() as scratch:
         copy, projects = Path(scratch, "pipeline"), Path(scratch, "projects")
         shutil.copytree(folder, copy)

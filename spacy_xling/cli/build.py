@@ -1,23 +1,12 @@
-import logging
-from itertools import chain
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..building import card, folders
-from ..building.folders import Material
-from ..corpus import files
-from ..corpus.output import protect
+from ..building import recipe
 from ..corpus.reading import Reading
-from ..errors import XlingError
-from ..learning import tuning
-from ..sources import assets
-from ..text.text import Text, opening
-from ..vectors.table import Table
 from .options import Inputs, reads_corpus
-
-log = logging.getLogger(__name__)
 
 
 @reads_corpus
@@ -44,48 +33,19 @@ def build(
     ] = None,
 ) -> None:
     """Make a spaCy pipeline for one language from tagged text. Trees in INPUT are ignored."""
-    protect(
-        output,
-        reading.tag_map,
-        *inputs,
-        *trees or (),
-        dev,
-        vectors,
-        Path(parser) if parser else None,
+    recipe.build(
+        inputs,
+        lang=lang,
+        output=output,
+        trees=trees,
+        tagger=tagger,
+        adapt=adapt,
+        dev=dev,
+        vectors=vectors,
+        parser=parser,
+        name=name,
+        credit=credit,
+        licence=licence,
+        origin=origin,
+        **asdict(reading),
     )
-    folders.check_replaceable(output)
-    nlp, corpus, model = (
-        folders.blank(lang, name),
-        reading.corpus(inputs),
-        folders.load_parser(parser),
-    )
-    corrections = reading.side_corpus(*trees or ())
-    corrected = Text.join([])
-    if trees:
-        corrected = tuning.annotated(corrections.trees(complete=False, one_root=True))
-        if not len(corrected):
-            raise XlingError(f"{trees[0]} has no heads or labels. Give --trees corrected trees.")
-    held_out = Material.read(reading.corpus([dev]).blocks()) if dev else None
-    blocks = corpus.blocks()
-    material = Material.read(blocks)
-
-    if vectors:
-        model = model.with_table(Table.load(vectors), vectors)
-    elif model.table is None or model.space.method == "context":
-        unseen = corrected.without(set(material.text.fingerprints())) if trees else corrected
-        model = model.fit(chain([material.text, unseen], (block.text for block in blocks)))
-    if adapt:
-        model = tuning.adapt(model, opening([material.text], tuning.OPENING))
-    if trees:
-        log.info("Learning from %d corrected trees", corrected.sentence_count)
-        model = tuning.teach(model, corrected, material.text)
-
-    folders.add_front(nlp, material, held_out, tagger)
-    folders.add_parser(nlp, model)
-    used = files.expand([origin]) if origin else corpus.paths
-    credits = card.credits(used, credit, licence) + assets.credits_of(corrections.paths)
-    nlp.meta["xling"].update(
-        words=len(material.text), trees=corrected.fingerprints(), corpus=credits
-    )
-    folders.save(nlp, output)
-    log.info("Wrote %s", output)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..building import folders, packaging
+from ..building import loading, packaging
 
 
 def package(
@@ -14,4 +14,4 @@ def package(
     ] = None,
 ) -> None:
     """Make the wheel xx_xling_CODE, and print its path."""
-    print(packaging.wheel(folders.locate(folder), output, packaging.read_scores(scores or [])))
+    print(packaging.wheel(loading.locate(folder), output, packaging.read_scores(scores or [])))

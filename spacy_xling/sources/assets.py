@@ -31,6 +31,7 @@ class Asset:
     licence: str
     sha256: str
     path: str  # OWNER/REPO/REF/PATH
+    family: str = ""  # Of the language.
 
     @property
     def name(self) -> str:
