@@ -20,8 +20,8 @@ def convert(
 ) -> None:
     """Write any tagged corpus as CoNLL-U, or as a DocBin if the output ends in .spacy."""
     protect(output, reading.tag_map, *inputs, exclude)
-    blocks = reading.corpus(inputs)
-    tested = reading.side_corpus(*filter(None, [exclude]))
+    blocks = reading.corpus(inputs, untagged=True)
+    tested = reading.side_corpus(*filter(None, [exclude]), untagged=True)
     unwanted = {key for block in tested for key in block.text.fingerprints()}
     if output and output.suffix == ".spacy":
         write(output, [docbin.write(blocks, unwanted)])

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..corpus.layouts import FORMATS
 from ..corpus.reading import Reading
+from ..corpus.recognition import FORMAT_NAMES
 
 Inputs = Annotated[
     list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
@@ -23,10 +23,14 @@ Model = Annotated[
 
 
 def _reading(
-    tag_map: Annotated[Path | None, Option(help="Two columns: your tag, a universal tag.")] = None,
-    format: Annotated[str | None, Option(help=f"The layout: {', '.join(FORMATS)}.")] = None,
+    tag_map: Annotated[Path | None, Option(help="Your tags, each with a universal tag.")] = None,
+    format: Annotated[str | None, Option(help=f"The layout: {FORMAT_NAMES}.")] = None,
     columns: Annotated[
-        str | None, Option(help="The word's and the tag's columns, as 2,4 or by their headings.")
+        str | None,
+        Option(
+            help="The word's and the tag's columns, tiers or markers, as 2,4 or by their names. "
+            "Then any of lemma=, gloss= and translation=."
+        ),
     ] = None,
     encoding: Annotated[str, Option(help="The input's text encoding.")] = "utf-8",
 ) -> Reading:

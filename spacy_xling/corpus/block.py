@@ -18,11 +18,11 @@ from ..text.arrays import UNKNOWN, Array, distinct, starts_of
 from ..text.column import Column
 from ..text.text import Text
 from ..text.trees import find_fault
-from ..text.ud import TAG
+from ..text.ud import TAG, UPOS
+from .fields import Field, misc_value, misc_with
 from .tagset import TagMap, UnknownTags
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-COLUMNS = 10
+CONFIDENCES = ("HeadConfidence", "ArcConfidence")
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Block:
     data: bytes  # UTF-8. A blank line follows each sentence.
     numbers: Sequence[int]  # Where each line comes from in the origin.
     lines: Array  # Each word's line.
-    edges: Array  # (words, COLUMNS + 1): cell c lies between the bytes at edges c and c + 1.
+    edges: Array  # (words, 11): cell c lies between the bytes at edges c and c + 1.
     starts: Array
     tags: Array = field(init=False)
     changed: dict[int, Column] = field(default_factory=dict)
@@ -45,64 +45,89 @@ class Block:
         return read_cells(self.data, self.edges[:, column] + 1, self.edges[:, column + 1].copy())
 
     def place(self, word: int) -> str:
-        return f"{self.origin}, line {self.numbers[self.lines[word]]}"
+        return f"{self.origin}, line {self.line_number(word)}"
 
     def error(self, word: int, problem: str) -> XlingError:
         return XlingError(f"{self.place(word)}: {problem}")
 
     def map_tags(self, tag_map: TagMap, tidy: bool) -> UnknownTags:
         """Set `tags`. UPOS changes where it was blank or mapped, and always with `tidy`."""
-        upos, unknown = self[UPOS], UnknownTags()
+        upos, unknown = self[Field.UPOS], UnknownTags()
         if any(tag not in TAG or tag_map.get(tag) != tag for tag in upos.values):
-            given = upos.combine(self[XPOS], "{}\t{}".format)
+            given = upos.combine(self[Field.XPOS], "{}\t{}".format)
             resolved = [tag_map.resolve(*tags.split("\t"), tidy=tidy) for tags in given.values]
             upos, written, xpos, note = (Column.of(part)[given.ids] for part in zip(*resolved))
-            self.changed |= {UPOS: written, XPOS: xpos}
+            self.changed |= {Field.UPOS: written, Field.XPOS: xpos}
             self.set_misc("OriginalTag", note)
-            forms = self[FORM]
+            forms = self[Field.FORM]
             for index, tag in enumerate(upos.values):
-                if tag not in TAG:
+                if tag not in TAG and tag != "_":
                     words = np.flatnonzero(upos.ids == index)
-                    if tag == "_":
-                        raise self.error(words[0], "the word has no tag. Fill in its UPOS or XPOS.")
                     unknown.add(tag, self.place(words[0]), len(words), forms[words].values)
         self.tags = upos.map(lambda tag: TAG.get(tag, UNKNOWN))
         return unknown
 
     @cached_property
     def text(self) -> Text:
-        """The words, tags and features, without trees."""
-        return Text(starts=self.starts, forms=self[FORM], tags=self.tags, feats=self[FEATS])
+        """All but the trees. A word with no tag has UNKNOWN."""
+        return Text(
+            starts=self.starts,
+            forms=self[Field.FORM],
+            tags=self.tags,
+            is_guessed=self.misc("Guessed").map("UPOS".__eq__, bool),
+            feats=self[Field.FEATS],
+            lemmas=self[Field.LEMMA],
+            xpos=self[Field.XPOS],
+            glosses=self.misc("Gloss"),
+        )
+
+    def misc(self, name: str) -> Column:
+        """Each word's value for this entry of MISC, or `_`."""
+        if Field.MISC not in self.changed and f"{name}=".encode() not in self.data:
+            return Column.blank(len(self))
+        return self[Field.MISC].rename(lambda cell: misc_value(cell, name))
+
+    def set_tags(self, text: Text) -> None:
+        """Give the words that have no tag those of `text`, and mark them as guessed."""
+        is_filled = (self.tags == UNKNOWN) & (text.tags != UNKNOWN)
+        if not is_filled.any():
+            return
+        self.tags = np.where(is_filled, text.tags, self.tags)
+        guesses = Column(["", *UPOS], np.where(is_filled, self.tags + 1, 0))
+        self.changed[Field.UPOS] = self[Field.UPOS].combine(guesses, lambda old, new: new or old)
+        self.set_misc("Guessed", Column(["", "UPOS"], is_filled.astype(int)))
+        vars(self).pop("text", None)
 
     def trees(self, *, complete: bool = False, one_root: bool = False) -> Text:
         """The text with its arcs, checked. A blank HEAD is UNKNOWN."""
-        heads = self[HEAD].map(_head)
+        heads = self[Field.HEAD].map(_head)
         word, problem = find_fault(heads, self.starts, complete, one_root)
         if problem:
             name = self.comment(int(self.starts.searchsorted(word, "right")) - 1, "sent_id")
-            form, head = (self[column].tolist()[word] for column in (FORM, HEAD))
+            form, head = (self[column].tolist()[word] for column in (Field.FORM, Field.HEAD))
             where = f"in sentence {name}, " if name else ""
             raise self.error(word, f"{where}the word {form!r} with HEAD {head} {problem}")
-        return replace(self.text, heads=heads, deprels=self[DEPREL].rename(lambda d: d or "_"))
+        return replace(
+            self.text, heads=heads, deprels=self[Field.DEPREL].rename(lambda d: d or "_")
+        )
 
     def set_trees(self, text: Text) -> None:
         numerals = [str(head) for head in range(text.heads.max(initial=0) + 1)]
-        self.changed |= {HEAD: Column(numerals, text.heads), DEPREL: text.deprels}
+        self.changed |= {Field.HEAD: Column(numerals, text.heads), Field.DEPREL: text.deprels}
 
-    def set_confidence(self, chances: Array) -> None:
-        hundredths = [f"{number / 100:.2f}" for number in range(101)]
-        self.set_misc("HeadConfidence", Column(hundredths, np.rint(100 * chances).astype(int)))
+    def set_confidence(self, of_heads: Array, of_arcs: Array | None = None) -> None:
+        """Write each word's chances, from 0 to 1. A word whose chance is NaN gets no entry."""
+        hundredths = [*(f"{number / 100:.2f}" for number in range(101)), ""]
+        for name, chances in zip(CONFIDENCES, (of_heads, of_arcs)):
+            if chances is not None:
+                ids = np.nan_to_num(np.rint(100 * chances), nan=101).astype(int)
+                self.set_misc(name, Column(hundredths, ids))
 
     def set_misc(self, name: str, values: Column) -> None:
         """Add or replace an entry, where the value is not empty."""
-
-        def noted(misc: str, value: str) -> str:
-            kept = [
-                entry for entry in misc.split("|") if entry.partition("=")[0] not in ("_", name)
-            ]
-            return "|".join([*kept, f"{name}={value}"]) if value else misc
-
-        self.changed[MISC] = self[MISC].combine(values, noted)
+        self.changed[Field.MISC] = self[Field.MISC].combine(
+            values, lambda cell, value: misc_with(cell, name, value) if value else cell
+        )
 
     @cached_property
     def _sentence_lines(self) -> list[list[str]]:
@@ -116,6 +141,10 @@ class Block:
     def sentence_lines(self, sentence: int) -> list[str]:
         """As they were read."""
         return self._sentence_lines[sentence]
+
+    def line_number(self, word: int) -> int:
+        """Where the word is in the origin."""
+        return self.numbers[self.lines[word]]
 
     def comment(self, sentence: int, name: str) -> str | None:
         comments = (line for line in self.sentence_lines(sentence) if line.startswith("#"))

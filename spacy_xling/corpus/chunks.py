@@ -9,15 +9,15 @@ import numpy as np
 
 from ..errors import XlingError
 from ..text.arrays import starts_of
-from .block import COLUMNS, FORM, ID, Block, read_cells
+from .block import Block, read_cells
+from .fields import Field
+from .words import Sentence
 
 LONGEST_SENTENCE = 100_000  # Words.
 LARGEST_SENTENCE = 1 << 25  # Bytes of CoNLL-U.
 CHUNK_LINES = 20_000
 TOO_LONG = f"the sentence is over {LONGEST_SENTENCE:,} words. Mark where its sentences end."
-NO_SPACE = "SpaceAfter=No"
-
-Word = tuple[int, str, str]  # Its line in the origin, its form, and its columns after FORM.
+COLUMNS = len(Field)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ class Chunk:
             )
         edges = np.c_[before[lines], tabs[first_tab[:, None] + np.arange(COLUMNS - 1)], ends[lines]]
 
-        ids = read_cells(self.conllu, edges[:, ID] + 1, edges[:, FORM].copy()).map(_word_number)
+        ids = read_cells(self.conllu, edges[:, Field.ID] + 1, edges[:, Field.FORM].copy()).map(
+            _word_number
+        )
         lines, edges, ids = lines[ids != 0], edges[ids != 0], ids[ids != 0]
         sizes = np.bincount(is_blank.cumsum()[lines])
         starts = starts_of(sizes[sizes > 0])
@@ -58,7 +60,7 @@ class Chunk:
             raise self._error(lines[wrong], f"expected ID {expected[wrong]}. {remedy}.")
         for wrong in np.flatnonzero(ids > LONGEST_SENTENCE)[:1]:
             raise self._error(lines[wrong], TOO_LONG)
-        for wrong in np.flatnonzero(edges[:, FORM] + 1 == edges[:, FORM + 1])[:1]:
+        for wrong in np.flatnonzero(edges[:, Field.FORM] + 1 == edges[:, Field.FORM + 1])[:1]:
             raise self._error(lines[wrong], "FORM is empty. Fill in the word.")
         return Block(self.origin, self.conllu, self.numbers, lines, edges, starts)
 
@@ -100,27 +102,20 @@ def cut(runs: Iterable[tuple[int, str]], origin: str) -> Iterator[Chunk]:
         yield Chunk(origin, pending + b"\n", range(first, first + pending.count(b"\n") + 1))
 
 
-def compose(sentences: Iterable[list[Word]], origin: str, ids: Iterator[int]) -> Iterator[Chunk]:
-    """Write another layout's sentences as CoNLL-U, which asks for composed accents."""
-    lines: list[str] = []
-    numbers: list[int] = []
+def compose(sentences: Iterable[Sentence], origin: str, ids: Iterator[int]) -> Iterator[Chunk]:
+    """Write another format's sentences as CoNLL-U, which asks for composed accents."""
+    numbered: list[tuple[int, str]] = []
 
     def chunk() -> Chunk:
-        conllu = unicodedata.normalize("NFC", "\n".join([*lines, ""]))
+        numbers, lines = zip(*numbered)
+        conllu = unicodedata.normalize("NFC", "\n".join(lines) + "\n")
         return Chunk(origin, conllu.encode(), numbers, converted=True)
 
-    for words in sentences:
-        pieces = [form if rest.endswith(NO_SPACE) else form + " " for _, form, rest in words[:-1]]
-        lines += (f"# sent_id = {next(ids)}", f"# text = {''.join(pieces)}{words[-1][1]}")
-        lines += (f"{index}\t{form}\t{rest}" for index, (_, form, rest) in enumerate(words, 1))
-        lines.append("")
-        numbers += (words[0][0], words[0][0], *(word[0] for word in words), words[-1][0])
-        if len(lines) >= CHUNK_LINES:
+    for sentence in sentences:
+        if sentence.words:
+            numbered += sentence.to_conllu(sentence.comments.get("sent_id") or str(next(ids)))
+        if len(numbered) >= CHUNK_LINES:
             yield chunk()
-            lines, numbers = [], []
-    if lines:
+            numbered = []
+    if numbered:
         yield chunk()
-
-
-def tagged(number: int, form: str, tag: str) -> Word:
-    return number, form, f"_\t{tag}\t_\t_\t_\t_\t_\t_"

@@ -1,26 +1,23 @@
 """The one reading path: any tagged corpus, as a stream of blocks."""
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import XlingError
+from ..text.arrays import UNKNOWN
 from ..text.text import Text
-from . import chunks, files, layouts, sentences
+from . import chunks, files, recognition
 from .block import Block
 from .chunks import Chunk
-from .formats import conllx, delimited, docbin, inline
+from .input_file import InputFile
 from .tagset import TagMap, UnknownTags
-
-log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-SAMPLE_LINES = 400
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,12 @@ class Corpus:
     paths: Sequence[Path]  # Files: see `files.expand`.
     tag_map: TagMap = field(default_factory=TagMap)
     format: str | None = None
-    columns: Sequence[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = "utf-8"
+    untagged: bool = False  # Whether a word may have no tag, which is then UNKNOWN.
 
     def __iter__(self) -> Iterator[Block]:
-        return map_blocks(lambda block: block, self.chunks(), self.tag_map)
+        return map_blocks(lambda block: block, self.chunks(), self.tag_map, untagged=self.untagged)
 
     def blocks(self) -> Iterator[Block]:
         """As iterating does, for commands to which a corpus with no words is an error."""
@@ -57,53 +55,35 @@ class Corpus:
         ids = count(1)
         for path in self.paths:
             with files.open_bytes(path) as stream:
-                yield from self._chunks(stream, files.name_of(path), ids)
+                options = (self.tag_map, self.columns, self.encoding, bool(self.format))
+                file = InputFile(files.name_of(path), stream, *options)
+                yield from self._chunks_of(file, ids)
+                file.notes.tell()
 
-    def _chunks(self, stream: Any, origin: str, ids: Iterator[int]) -> Iterator[Chunk]:
-        layout = layouts.ALIASES.get(self.format or "", self.format)
-        if layout == "docbin" or (not layout and stream.peek(2).startswith(docbin.MAGIC)):
-            log.info("%s: DocBin", origin)
-            return chunks.compose(docbin.read(stream.read(), origin), origin, ids)
-
-        runs = files.decode(stream, origin, self.encoding)
-        opening = list(islice(runs, 1))
-        runs = chain(opening, runs)
-        sample = list(islice(files.numbered_lines(opening), SAMPLE_LINES))
-        layout = layout or layouts.recognise(sample, self.tag_map, origin)
-        if self.columns and not self.format and layout.startswith("conll"):
-            layout = "tab"
-        if layout == "conllu":
-            log.info("%s: CoNLL-U", origin)
-            return chunks.cut(runs, origin)
-
-        lines = files.numbered_lines(runs)
-        if layout == "conllx":
-            log.info("%s: CoNLL-X", origin)
-            return chunks.compose(conllx.read(lines, self.tag_map, origin), origin, ids)
-        if layout in inline.SEPARATORS:
-            separator = inline.SEPARATORS[layout]
-            lengths = [len(inline.tokens(line)) for _, line in sample]
-            word_a_line = not self.format and max(lengths) == 1
-            unit = "word" if word_a_line else "sentence"
-            log.info("%s: a %s a line, as word%sTAG", origin, unit, separator)
-            words = inline.read(lines, separator, origin, word_a_line)
-        else:
-            delimiter = delimited.DELIMITERS[layout]
-            table = delimited.Columns.find(sample, delimiter, self.columns, self.tag_map, origin)
-            log.info("%s: a word a line, split by %s; %s", origin, layout, table.describe())
-            words = table.read(lines, origin)
-        return chunks.compose(sentences.group(words, origin), origin, ids)
+    def _chunks_of(self, file: InputFile, ids: Iterator[int]) -> Iterator[Chunk]:
+        format = recognition.named(self.format) if self.format else recognition.recognise(file)
+        pieces: Iterable[Any] = format.read(file)
+        for kind, run in groupby(pieces, type):
+            if kind is Chunk:
+                yield from run
+            else:
+                yield from chunks.compose(run, file.origin, ids)
 
 
 def map_blocks(
-    job: Callable[[Block], Result], pieces: Iterable[Chunk], tag_map: TagMap, mapper: Mapper = map
+    job: Callable[[Block], Result],
+    pieces: Iterable[Chunk],
+    tag_map: TagMap,
+    mapper: Mapper = map,
+    *,
+    untagged: bool = False,
 ) -> Iterator[Result]:
     """Read each chunk and give it to `job`, wherever `mapper` runs things.
 
     After an unknown tag, the rest is read only to list the others.
     """
     unknown = UnknownTags()
-    for result, found in mapper(partial(_run, job, tag_map), pieces):
+    for result, found in mapper(partial(_run, job, tag_map, untagged), pieces):
         unknown.merge(found)
         if not unknown:
             yield result
@@ -111,7 +91,29 @@ def map_blocks(
         raise unknown.error()
 
 
-def _run(job: Callable[[Block], Any], tag_map: TagMap, chunk: Chunk) -> tuple[Any, UnknownTags]:
+def read_ahead(
+    pieces: Iterable[Chunk], tag_map: TagMap, size: int, *, untagged: bool = False
+) -> tuple[list[Block], Iterator[Chunk]]:
+    """The blocks that first reach `size` words, and all the chunks, to be read again."""
+    pieces = iter(pieces)
+    read: list[Chunk] = []
+    blocks: list[Block] = []
+    for chunk in pieces:
+        read.append(chunk)
+        block, unknown = _run(lambda block: block, tag_map, untagged, chunk)
+        if unknown:  # This raises, once it has listed those of the whole corpus.
+            list(map_blocks(len, chain(read, pieces), tag_map, untagged=untagged))
+        blocks.append(block)
+        if sum(map(len, blocks)) >= size:
+            break
+    return blocks, chain(read, pieces)
+
+
+def _run(
+    job: Callable[[Block], Any], tag_map: TagMap, untagged: bool, chunk: Chunk
+) -> tuple[Any, UnknownTags]:
     block = chunk.read()
     unknown = block.map_tags(tag_map, tidy=chunk.converted)
+    if not unknown and not untagged and (block.tags == UNKNOWN).any():
+        raise block.error(int(block.tags.argmin()), "the word has no tag. Fill it in.")
     return None if unknown else job(block), unknown

@@ -1,16 +1,14 @@
 """Where sentences end, when the corpus does not say."""
 
-import logging
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 
 from spacy.pipeline import Sentencizer
 
-from ..errors import XlingError
-from .chunks import LONGEST_SENTENCE, TOO_LONG, Word
-
-log = logging.getLogger(__name__)
+from .chunks import LONGEST_SENTENCE, TOO_LONG
+from .input_file import InputFile
+from .words import Sentence, Word
 
 FINAL_MARKS = frozenset(Sentencizer.default_punct_chars)
 
@@ -33,37 +31,37 @@ def sentence_starts(forms: Sequence[str]) -> list[int]:
     return starts
 
 
-def group(words: Iterable[Word | None], origin: str) -> Iterator[list[Word]]:
+def group(words: Iterable[Word | None], file: InputFile) -> Iterator[Sentence]:
     """Sentences from words, where None is a break. A file without one splits at punctuation."""
     runs = (filter(None, run) for is_word, run in groupby(words, bool) if is_word)
     first_run = next(runs, iter(()))
     first = list(islice(first_run, LONGEST_SENTENCE + 1))
     if len(first) > LONGEST_SENTENCE:
-        yield from _split(chain(first, first_run), origin)
+        yield from _split(chain(first, first_run), file)
         first = []
     for run in runs:
         if first:
-            yield first
+            yield Sentence(first)
             first = []
         sentence = list(islice(run, LONGEST_SENTENCE + 1))
         if len(sentence) > LONGEST_SENTENCE:
-            raise XlingError.at(origin, sentence[0][0], TOO_LONG)
-        yield sentence
-    yield from _split(iter(first), origin)
+            raise file.error(sentence[0].line, TOO_LONG)
+        yield Sentence(sentence)
+    yield from _split(iter(first), file)
 
 
-def _split(words: Iterator[Word], origin: str) -> Iterator[list[Word]]:
+def _split(words: Iterator[Word], file: InputFile) -> Iterator[Sentence]:
     pending: list[Word] = []
     said = False
     while more := list(islice(words, LONGEST_SENTENCE)):
         pending += more
-        starts = sentence_starts([form for _, form, _ in pending])
+        starts = sentence_starts([word.form for word in pending])
         if len(starts) > 1 and not said:
-            log.info("%s: no sentence breaks, so it is split at final punctuation", origin)
+            file.say("no sentence breaks, so it is split at final punctuation")
             said = True
-        yield from (pending[start:end] for start, end in pairwise(starts))
+        yield from (Sentence(pending[start:end]) for start, end in pairwise(starts))
         pending = pending[starts[-1] :]
         if len(pending) > LONGEST_SENTENCE:
-            raise XlingError.at(origin, pending[0][0], TOO_LONG)
+            raise file.error(pending[0].line, TOO_LONG)
     if pending:
-        yield pending
+        yield Sentence(pending)

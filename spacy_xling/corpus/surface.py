@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .block import FORM, MISC, Block
-from .chunks import NO_SPACE
+from .block import Block
+from .fields import NO_SPACE, Field
+from .words import spaces_in
 
 
 class Token(NamedTuple):
@@ -18,7 +19,7 @@ class Token(NamedTuple):
 
 def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
     """Each sentence's tokens. With `split`, a multiword token that its words spell is split."""
-    forms, misc = block[FORM].tolist(), block[MISC].tolist()
+    forms, misc = block[Field.FORM].tolist(), block[Field.MISC].tolist()
     for sentence, (start, end) in enumerate(block.text.bounds):
         lines = block.sentence_lines(sentence)
         ranges = {
@@ -31,7 +32,9 @@ def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
         while word < end:
             stop, cells = ranges.get(word, (word, None))
             stop = max(stop, word + 1)
-            form, notes = (cells[FORM], cells[MISC]) if cells else (forms[word], misc[word])
+            form, notes = forms[word], misc[word]
+            if cells:
+                form, notes = cells[Field.FORM], cells[Field.MISC]
             space = NO_SPACE not in notes
             if split and "".join(forms[word:stop]) == form:
                 found += (
@@ -46,15 +49,8 @@ def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
 
 def _spaced_as(text: str | None, tokens: list[Token]) -> list[Token]:
     """Take the spaces from the `# text` comment, if the tokens spell it."""
-    spaced, position = [], 0
-    for token in tokens:
-        if not text or not text.startswith(token.form, position):
-            return tokens
-        end = position = position + len(token.form)
-        while text[position : position + 1].isspace():
-            position += 1
-        spaced.append(token._replace(space_after=position > end or end == len(text)))
-    return spaced
+    spaces = spaces_in(text or "", [token.form for token in tokens])
+    return [token._replace(space_after=space) for token, space in zip(tokens, spaces)] or tokens
 
 
 def join(tokens: list[Token]) -> str:

@@ -148,8 +148,10 @@ def test_several_plausible_readings_are_named(file):
         sentences(file("a/b_c d/e_f\n"))
     with pytest.raises(XlingError, match="--columns"):
         sentences(path := file("cats\tcat\tNOUN\n"))
-    assert sentences(path, columns=["2", "3"]) == [[("cat", "NOUN")]]
-    assert sentences(file("Focal,Clib\na,X\n"), columns=["focal", "clib"]) == [[("a", "X")]]
+    assert sentences(path, columns={"word": "2", "tag": "3"}) == [[("cat", "NOUN")]]
+    assert sentences(file("Focal,Clib\na,X\n"), columns={"word": "focal", "tag": "clib"}) == [
+        [("a", "X")]
+    ]
 
 
 def test_legacy_encodings_need_naming(file):

@@ -8,16 +8,46 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ...errors import XlingError
-from ..chunks import NO_SPACE, Word, tagged
+from .. import sentences
+from ..input_file import InputFile, Lines
 from ..tagset import TAG_HEADINGS, TagMap, unquote
-
-Lines = Sequence[tuple[int, str]]
+from ..words import Sentence, Word
+from . import inline
 
 DELIMITERS = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 WORD_HEADINGS = ("form", "word", "token", "wordform", "words", "tokens", "text")
 SENTENCE_HEADINGS = ("sentid", "sentenceid", "sentence", "sent")
 MARKUP = re.compile(r"<[/?!]?([A-Za-z][\w:-]*)[^\t<>]*>")
 BREAKING = ("s", "sent", "sentence", "seg", "p", "doc", "text", "div", "head", "u")
+
+
+def fit(name: str, file: InputFile) -> float:
+    delimiter = DELIMITERS[name]
+    rows = [cells for _, cells in data_rows(file.sample, delimiter)]
+    filled = [cells for cells in rows if sum(map(bool, cells)) > 1]
+    if not filled or 2 * len(filled) < len(rows):
+        return 0
+    known = sum(any(map(file.tag_map.get, cells)) for cells in filled) / len(filled)
+    # Running text has spaces and commas too, but not the same number on each line.
+    regular = Counter(map(len, filled)).most_common(1)[0][1] > 0.6 * len(filled)
+    if not (regular or name == "tab" or known > 0.9):
+        return 0
+    if not known and any(inline.fit(other, file) for other in inline.SEPARATORS):
+        return 0
+    share = 0.1 + 0.8 * known
+    if name == "space":  # Spaces also pad the other delimiters.
+        others = [fit(other, file) for other in DELIMITERS if other != name]
+        others += [inline.fit(other, file) for other in inline.SEPARATORS]
+        if any(other and other >= share - 0.25 for other in others):
+            return 0
+    return share
+
+
+def read(name: str, file: InputFile) -> Iterator[Sentence]:
+    named = [file.columns[role] for role in ("word", "tag") if file.columns]
+    plan = Plan.find(file.sample, DELIMITERS[name], named, file.tag_map, file.origin)
+    file.say(f"a word a line, split by {name}; {plan.describe()}")
+    return sentences.group(plan.read(file.lines(), file.origin), file)
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -67,7 +97,7 @@ def _find(names: Sequence[str], cells: list[str]) -> int | None:
 
 
 @dataclass(frozen=True)
-class Columns:
+class Plan:
     """Where a table's data starts, and which columns matter."""
 
     delimiter: str
@@ -80,7 +110,7 @@ class Columns:
     @classmethod
     def find(
         cls, sample: Lines, delimiter: str, named: Sequence[str], tags: TagMap, origin: str
-    ) -> "Columns":
+    ) -> "Plan":
         rows = data_rows(sample, delimiter) or [(1, ["", ""])]
         width = max(2, Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0])
         by_name = named and not all(map(str.isdecimal, named))
@@ -127,11 +157,11 @@ class Columns:
             word = None
             if line[:1] == "<" and (markup := MARKUP.fullmatch(line.rstrip())):
                 if held and markup[1] == "g":
-                    held = (held[0], held[1], held[2].removesuffix(NO_SPACE).rstrip("_") + NO_SPACE)
+                    held.space_after = False
                 if markup[1].lower() not in BREAKING:
                     continue
             elif cells := self._cells(line, number, origin):
-                word = tagged(number, cells[self.word], cells[self.tag])
+                word = Word(number, cells[self.word], cells[self.tag])
                 if self.sentence is not None and cells[self.sentence] not in ("", sentence):
                     yield held
                     held, sentence = None, cells[self.sentence]

@@ -9,24 +9,34 @@ from spacy.vocab import Vocab
 from ...errors import XlingError
 from ...text.arrays import UNKNOWN
 from ...text.ud import UPOS
-from ..block import FEATS, FORM, LEMMA, XPOS, Block
-from ..chunks import NO_SPACE, Word
+from .. import features
+from ..block import Block
+from ..fields import Field
+from ..input_file import InputFile
 from ..sentences import sentence_starts
 from ..surface import spaces_after
+from ..words import Sentence, Word
 
 MAGIC = b"x\x9c"
 
 
-def read(data: bytes, origin: str) -> Iterator[list[Word]]:
+def fit(file: InputFile) -> bool:
+    return file.head.startswith(MAGIC)
+
+
+def read(file: InputFile) -> Iterator[Sentence]:
+    file.say("DocBin")
+    data = file.stream().read()
     try:
         docs = DocBin().from_bytes(data).get_docs(Vocab())
         for number, doc in enumerate(docs, 1):
             yield from sentences_of(doc, number)
     except Exception:
-        raise XlingError(f"{origin} is damaged, or is not a DocBin. Write it again.") from None
+        problem = "is damaged, or is not a DocBin. Write it again."
+        raise XlingError(f"{file.origin} {problem}") from None
 
 
-def sentences_of(doc: Doc, number: int) -> Iterator[list[Word]]:
+def sentences_of(doc: Doc, number: int) -> Iterator[Sentence]:
     """The Doc's sentences, without whitespace tokens. Every word is said to be on line `number`."""
     runs = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
     for run in runs:
@@ -36,7 +46,7 @@ def sentences_of(doc: Doc, number: int) -> Iterator[list[Word]]:
             starts = sentence_starts([token.text for token in tokens])
         for start, end in pairwise([*starts, len(tokens)] if tokens else []):
             ids = {token.i: index for index, token in enumerate(tokens[start:end], 1)}
-            yield [_word(token, ids, number) for token in tokens[start:end]]
+            yield Sentence([_word(token, ids, number) for token in tokens[start:end]])
 
 
 def _word(token: Token, ids: dict[int, int], number: int) -> Word:
@@ -46,17 +56,17 @@ def _word(token: Token, ids: dict[int, int], number: int) -> Word:
     elif deprel:
         head = str(ids.get(token.head.i, ""))
     is_joined = not token.whitespace_ and token.i + 1 < len(token.doc)
-    misc = NO_SPACE if is_joined and not token.nbor().text.isspace() else ""
-    cells = (token.lemma_, token.pos_, token.tag_, str(token.morph), head, deprel, "", misc)
-    form = token.text.replace("\t", " ").replace("\n", " ").replace("\r", " ")
-    return number, form, "\t".join(cell or "_" for cell in cells)
+    space_after = not is_joined or token.nbor().text.isspace()
+    annotation = (token.pos_, token.lemma_, token.tag_, str(token.morph), head, deprel)
+    return Word(number, token.text, *annotation, space_after)
 
 
 def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
     """A Doc for each sentence, with a token for each word."""
     text, spaces = block.trees(), spaces_after(block)
     heads, deprels = text.heads.tolist(), text.deprels.tolist()
-    forms, *columns = (block[column].tolist() for column in (FORM, LEMMA, XPOS, FEATS))
+    feats = block[Field.FEATS].rename(features.in_order)
+    forms, *columns = (column.tolist() for column in (text.forms, text.lemmas, text.xpos, feats))
     for start, end in text.bounds:
         words = slice(start, end)
         lemmas, tags, morphs = (
@@ -71,9 +81,9 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
             vocab,
             forms[words],
             spaces[words],
-            pos=[UPOS[tag] for tag in text.tags[words]],
+            pos=["" if tag == UNKNOWN else UPOS[tag] for tag in text.tags[words]],
             tags=tags,
-            morphs=[morph if "=" in morph else "" for morph in morphs],
+            morphs=morphs,
             lemmas=lemmas,
             heads=[head for head, _ in arcs] if has_tree else None,  # type: ignore[misc]
             deps=[deprel for _, deprel in arcs] if has_tree else None,  # type: ignore[misc]
@@ -81,7 +91,7 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
         )
 
 
-def write(blocks: Iterable[Block], without: Container[str]) -> bytes:
+def write(blocks: Iterable[Block], without: Container[str] = ()) -> bytes:
     """A DocBin of the sentences, less those whose fingerprints are to go `without`."""
     vocab = Vocab()
     keyed = (pair for b in blocks for pair in zip(b.text.fingerprints(), docs_of(b, vocab)))
