@@ -2,13 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpus import surface
+from ..corpus.block import Block
 from ..corpus.sentences import is_final
 from ..corpus.surface import Token
 from ..nn import descent
@@ -16,7 +18,7 @@ from ..nn.base import Layer
 from ..nn.batch import Batch
 from ..nn.descent import Schedule
 from ..nn.hashed import DROPPED
-from ..pipeline import tagger
+from ..pipeline import tagger, tokenizer
 from ..text.arrays import Array
 from ..text.column import Column
 from ..text.text import Text
@@ -135,3 +137,68 @@ def _train(model: Layer, spellings: Batch, truths: Array, epochs: int, name: str
                 yield len(words), loss
 
     descent.descend(model, steps(), schedule, name)
+
+
+OPENING = 500_000  # For the tokenizer and the tagger, whose gains end well before.
+HELD_OUT = 20  # One sentence in so many tests the tagger.
+LAST_EPOCHS = 8  # Once it is tested, it learns from those too.
+
+
+class Material(NamedTuple):
+    """Tagged words, and the tokens that they are written as."""
+
+    text: Text
+    tokens: list[list[Token]]
+
+    @classmethod
+    def read(cls, blocks: Iterable[Block]) -> "Material":
+        texts, tokens, count = [], [], 0
+        for block in blocks:
+            texts.append(block.text)
+            for sentence in surface.tokens(block):
+                shifted = [range(count + t.words.start, count + t.words.stop) for t in sentence]
+                tokens.append([Token(t.form, t.space_after, w) for t, w in zip(sentence, shifted)])
+            count += len(block)
+            if count >= OPENING:
+                break
+        if tokenizer.is_unspaced(tokens):
+            tokens = [[token._replace(space_after=True) for token in found] for found in tokens]
+        elif all(token.space_after for found in tokens for token in found):
+            tokens = [tokenizer.guess_spaces(found) for found in tokens]
+        return cls(Text.join(texts), tokens)
+
+
+def add_front(
+    nlp: Language,
+    blocks: Sequence[Block],
+    *,
+    dev: Sequence[Block] = (),
+    with_tagger: bool = True,
+    learn_guesses: bool = False,
+) -> Text | None:
+    """What comes before the parser: a tokenizer and, `with_tagger`, sentences and tags."""
+    material = Material.read(blocks)
+    facts = nlp.meta["xling"]
+    facts["segmented"] = tokenizer.is_unspaced(material.tokens)
+    if facts["segmented"]:
+        log.warning("This script has no spaces between words, so input must come segmented by them")
+    nlp.tokenizer = tokenizer.learn(nlp, material.tokens)
+    if not with_tagger:
+        return None
+    sentences = label_sentences(*material)
+    nlp.add_pipe("xling_whitespace")
+    add_senter(nlp, sentences)
+    add_tagger(nlp, sentences)
+    if dev:
+        learned, held_out = sentences, label_sentences(*Material.read(dev))
+    else:
+        learned = [sentence for number, sentence in enumerate(sentences, 1) if number % HELD_OUT]
+        held_out = sentences[HELD_OUT - 1 :: HELD_OUT]
+    train_tagger(nlp, learned)
+    if held_out:
+        accuracy, count = accuracy(nlp, held_out), sum(len(s.tokens) for s in held_out)
+        log.info("The tagger is right on %.1f%% of %d held-out tokens", 100 * accuracy, count)
+        nlp.meta["performance"] = {"pos_acc": accuracy}
+    if len(learned) < len(sentences):
+        train_tagger(nlp, sentences, LAST_EPOCHS)
+    return material.text

@@ -17,9 +17,9 @@ from ..errors import XlingError
 from ..learning import tuning
 from ..parser.parser import Parser
 from ..sources import assets
-from ..text.text import Text, opening
+from ..text.text import Text, opening, up_to
 from ..vectors.table import Table
-from . import assembly, card, folders, loading, saving
+from . import assembly, card, front, loading, saving
 
 log = logging.getLogger(__name__)
 
@@ -57,25 +57,26 @@ def build(
     model = loading.load_parser(_path(parser))
     corrections = reading.side_corpus(*trees)
     corrected = _corrected(corrections) if trees else Text.join([])
-    held_out = folders.Material.read(reading.corpus([Path(dev)]).blocks()) if dev else None
+    held_out = up_to(front.OPENING, reading.corpus([Path(dev)]).blocks()) if dev else []
     blocks = corpus.blocks()
-    material = folders.Material.read(blocks)
+    first = up_to(front.OPENING, blocks)
+    text = Text.join([block.text for block in first])
 
-    folders.add_front(nlp, material, held_out, tagger)
-    unseen = corrected.without(set(material.text.fingerprints())) if trees else corrected
-    texts = chain([material.text, unseen], (block.text for block in blocks))
+    front.add_front(nlp, first, dev=held_out, with_tagger=tagger)
+    unseen = corrected.without(set(text.fingerprints())) if trees else corrected
+    texts = chain([text, unseen], (block.text for block in blocks))
     model = _with_vectors(model, texts, _path(vectors))
     if adapt:
-        model = tuning.adapt(model, opening([material.text], tuning.OPENING))
+        model = tuning.adapt(model, opening([text], tuning.OPENING))
     if trees:
         log.info("Learning from %d corrected trees", corrected.sentence_count)
-        model = tuning.teach(model, corrected, material.text)
+        model = tuning.teach(model, corrected, text)
     assembly.add_parser(nlp, model)
 
     used = files.expand([Path(origin)]) if origin else corpus.paths
     credits = card.credits(used, credit, licence) + assets.credits_of(corrections.paths)
     nlp.meta["xling"].update(
-        words=len(material.text), trees=corrected.fingerprints(), corpus=credits
+        words=len(text), trees=corrected.fingerprints(), corpus=credits
     )
     if folder:
         saving.save(nlp, folder)

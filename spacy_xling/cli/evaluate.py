@@ -1,6 +1,5 @@
 import json
 import logging
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +7,7 @@ from typer import Argument, Option
 
 from ..annotation import raw as plain
 from ..building import folders
-from ..corpus import scores, surface
+from ..corpus import scores
 from ..corpus.block import Block
 from ..corpus.output import protect, write
 from ..corpus.reader import map_blocks
@@ -58,8 +57,7 @@ def evaluate(
 
 
 def _from_text(model: str, gold: list[Block]) -> list[Block]:
-    parser, lines = folders.load_parser(model), enumerate(map(surface.running_text, gold), 1)
-    chunks = plain.tag(plain.load_tagger(model), lines, gold[0].origin, count(1))
+    parser, chunks = folders.load_parser(model), plain.retag(model, gold)
     parsed = list(map_blocks(lambda block: block, chunks, TagMap()))
     for block in parsed:
         block.set_trees(parser.parse(block.text).trees)

@@ -34,7 +34,7 @@ def parse(
     protect(output, reading.tag_map, *inputs)
     corpus = reading.corpus(inputs)
     if raw:
-        chunks = plain.read(plain.load_tagger(model), corpus.paths, corpus.encoding)
+        chunks = plain.read(model, corpus.paths, corpus.encoding)
     else:
         chunks = corpus.chunks()
     parser, chunks = streaming.parser_for(model, chunks, corpus.tag_map)

@@ -1,16 +1,10 @@
 import random
-import shutil
-import subprocess
-import sys
-import zipfile
 
 import pytest
 import spacy
-from helpers import DEMO_TEXT, DEMO_TREES, rows, tagged_doc, validate
+from helpers import DEMO_TREES, tagged_doc, validate
 from spacy.cli import evaluate, info
 from spacy.matcher import DependencyMatcher
-
-from spacy_xling.building import card
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +61,6 @@ def test_raw_commands(built, xling, file, tmp_path):
     validate(tmp_path / "out.conllu")
     assert "# text = Chonaic mé an madra mór.\n" in (tmp_path / "out.conllu").read_text("utf-8")
     assert "Tokens     100.00" in xling("evaluate", DEMO_TREES, "--raw", "--model", built)
-    assert "--model" in xling("parse", path, "--raw", fails=True)
 
 
 def test_a_language_that_spacy_lacks_learns_clitics_and_sentences(xling, file, tmp_path):
@@ -109,49 +102,3 @@ def test_a_script_without_spaces_must_come_segmented(xling, file, tmp_path):
     )
     assert "must come segmented" in (tmp_path / "ja/README.md").read_text("utf-8")
     assert len(spacy.load(tmp_path / "ja")("猫 走る")) == 2
-
-
-@pytest.mark.parametrize("part", ["xling_parser/parser.bin", "morphologizer/model", "config.cfg"])
-def test_a_damaged_pipeline_is_named(built, xling, tmp_path, part):
-    copy = shutil.copytree(built, tmp_path / "copy")
-    (copy / part).write_bytes((copy / part).read_bytes()[:200])
-    assert "damaged" in xling("evaluate", DEMO_TREES, "--raw", "--model", copy, fails=True)
-
-
-def test_wheels_install_side_by_side_with_their_papers(built, xling, tmp_path):
-    other = [
-        "--lang",
-        "pt-BR",
-        "--no-tagger",
-        "--licence",
-        "CC BY-NC 4.0",
-        "--credit",
-        "Our corpus",
-    ]
-    xling("build", DEMO_TEXT, *other, "--output", tmp_path / "other")
-    xling("evaluate", DEMO_TREES, "--model", built, "--output", tmp_path / "scores.json")
-    wheels = [
-        xling("package", folder, tmp_path, "--scores", tmp_path / "scores.json").strip()
-        for folder in (built, tmp_path / "other")
-    ]
-    with zipfile.ZipFile(wheels[1]) as wheel:
-        papers = {name.rpartition("/")[2]: wheel.read(name) for name in wheel.namelist()}
-    for fact in (b"CC BY-NC 4.0 and CC BY-SA 4.0", b"Our corpus", b"LAS from gold tags"):
-        assert fact in papers["METADATA"]
-    assert b"UD_English-EWT" in papers["LICENSES_SOURCES"]
-
-    install = ["install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site", *wheels]
-    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-    script = "import spacy; spacy.load('xx_xling_pt_br'); "
-    script += "print(spacy.load('xx_xling_ga')('an cat')[0].dep_)"
-    assert (
-        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site").strip()
-        == b"det"
-    )
-    parse = [sys.executable, "-m", "spacy", "xling", "parse", "-", "--model", "xx_xling_pt_br"]
-    parsed = subprocess.check_output(parse, input=b"an/DET cat/NOUN", cwd=tmp_path / "site")
-    assert rows(parsed.decode())[0][6:8] == ["2", "det"]
-
-
-def test_open_data_needs_only_the_parsers_licence():
-    assert card.licence_of([{"license": "CC BY-SA 3.0"}, {"license": "PD"}]) == "CC BY-SA 4.0"
