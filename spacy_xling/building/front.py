@@ -196,9 +196,9 @@ def add_front(
         held_out = sentences[HELD_OUT - 1 :: HELD_OUT]
     train_tagger(nlp, learned)
     if held_out:
-        accuracy, count = accuracy(nlp, held_out), sum(len(s.tokens) for s in held_out)
-        log.info("The tagger is right on %.1f%% of %d held-out tokens", 100 * accuracy, count)
-        nlp.meta["performance"] = {"pos_acc": accuracy}
+        right, count = accuracy(nlp, held_out), sum(len(s.tokens) for s in held_out)
+        log.info("The tagger is right on %.1f%% of %d held-out tokens", 100 * right, count)
+        nlp.meta["performance"] = {"pos_acc": right}
     if len(learned) < len(sentences):
         train_tagger(nlp, sentences, LAST_EPOCHS)
     return material.text
