@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import intrinsic
 from threadpoolctl import ThreadpoolController
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,6 +27,16 @@ def kernel(function: Function, **options: Any) -> Function:
 def step(function: Function) -> Function:
     """A kernel that allocates nothing, so that calling it counts no references."""
     return kernel(function, _nrt=False)
+
+
+@intrinsic
+def trailing_zeros(context: Any, number: Any) -> Any:
+    """Inside a kernel, the place of a number's lowest set bit, in one instruction."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(numba.boolean, False))
+
+    return number(number), generate
 
 
 class _OneBlasThread:

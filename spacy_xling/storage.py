@@ -15,8 +15,9 @@ import srsly
 from .errors import XlingError
 
 DATA = Path(__file__).parent / "data"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Stored = TypeVar("Stored")
+Migration = Callable[[int, dict[str, Any]], dict[str, Any]]
 
 
 @contextmanager
@@ -43,8 +44,12 @@ def write_bytes(path: Path, data: bytes) -> None:
         scratch.write_bytes(data)
 
 
-def pack_array(array: np.ndarray[Any, Any], dtype: str = "<f4") -> dict[str, Any]:
-    return {"dtype": dtype, "shape": array.shape, "data": array.astype(dtype).tobytes()}
+def pack_array(array: np.ndarray[Any, Any]) -> dict[str, Any]:
+    """In half precision, where that loses nothing."""
+    with np.errstate(over="ignore"):
+        halved = array.astype("<f2")
+    stored = halved if np.array_equal(halved, array) else array.astype("<f4")
+    return {"dtype": stored.dtype.str, "shape": array.shape, "data": stored.tobytes()}
 
 
 def unpack_array(packed: dict[str, Any]) -> np.ndarray[Any, Any]:
@@ -56,8 +61,11 @@ def pack(kind: str, content: dict[str, Any]) -> bytes:
     return srsly.msgpack_dumps({"kind": kind, "version": FORMAT_VERSION, "body": body})
 
 
-def unpack(kind: str, data: bytes, origin: object, build: Callable[..., Stored]) -> Stored:
-    """Check what `pack` wrote, and call `build` with its fields."""
+def unpack(kind: str, data: bytes, origin: object, build: Callable[..., Stored], migrate: Migration | None = None) -> Stored:
+    """Check what `pack` wrote, and call `build` with its fields.
+
+    `migrate` is told an earlier version with its fields, and returns today's.
+    """
     try:
         stored = srsly.msgpack_loads(data)
         if stored["kind"] == kind and stored["version"] > FORMAT_VERSION:
@@ -67,7 +75,10 @@ def unpack(kind: str, data: bytes, origin: object, build: Callable[..., Stored])
             )
         if stored["kind"] != kind:
             raise ValueError
-        return build(**srsly.msgpack_loads(zlib.decompress(stored["body"])))
+        fields = srsly.msgpack_loads(zlib.decompress(stored["body"]))
+        if migrate and stored["version"] < FORMAT_VERSION:
+            fields = migrate(stored["version"], fields)
+        return build(**fields)
     except XlingError:
         raise
     except Exception:

@@ -1,6 +1,8 @@
+import tarfile
+
 import pytest
 import spacy
-from helpers import DEMO_TEXT
+from helpers import DEMO_TEXT, ROOT
 from typer.testing import CliRunner
 
 from spacy_xling.cli import app
@@ -22,6 +24,15 @@ def xling():
 def built(xling, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pipelines") / "ga"
     xling("build", DEMO_TEXT, "--lang", "ga", "--output", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def format_1(tmp_path_factory):
+    """What version 0.1.0 stored: see data/README.md."""
+    folder = tmp_path_factory.mktemp("format-1")
+    with tarfile.open(ROOT / "tests/data/format-1.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
     return folder
 
 

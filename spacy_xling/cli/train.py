@@ -1,16 +1,18 @@
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from spacy.cli._util import parse_config_overrides
+import srsly
 from typer import Argument, Option
 
-from ..building import card, folders
+from ..building import assembly, card, saving
 from ..corpus.files import read_lines
 from ..corpus.output import protect
 from ..corpus.reading import Reading
+from ..errors import XlingError
 from ..learning import transfer
 from ..learning.checkpoint import Checkpoint
+from ..learning.configs import Recipe
 from ..sources.names import language_of
 from ..text.text import Text
 from ..vectors import word2vec as outside
@@ -46,10 +48,9 @@ def train(
     If it is interrupted, the same command goes on from its last minute.
     """
     protect(output, reading.tag_map, *sources, target, config)
-    folders.check_replaceable(output)
-    nlp = folders.blank(lang)
-    overrides = parse_config_overrides([f"--{setting}" for setting in settings or ()], None)
-    recipe = transfer.Recipe.load(config, overrides)
+    saving.check_replaceable(output)
+    nlp = assembly.blank(lang)
+    recipe = Recipe.load(config, dict(map(_setting, settings or ())))
     corpora = {name: reading.corpus(paths) for name, paths in _treebanks(sources).items()}
     treebanks = {name: corpus.trees() for name, corpus in corpora.items()}
     text = reading.corpus([target]).text() if target else None
@@ -68,10 +69,20 @@ def train(
     parser = transfer.train(recipe, chosen, space, tables, credits, "Training", checkpoint)
     if text:
         parser = parser.with_table(tables.get(key) or space.fit([text]))
-    folders.add_parser(nlp, parser)
-    folders.save(nlp, output)
+    assembly.add_parser(nlp, parser)
+    saving.save(nlp, output)
     checkpoint.remove()
     log.info("Wrote %s", output)
+
+
+def _setting(setting: str) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise XlingError(f"--set {setting} has no value. Write it as in --set training.seed=2.")
+    try:
+        return name, srsly.json_loads(value)
+    except ValueError:
+        return name, value  # A bare word is a string.
 
 
 def _treebanks(paths: list[Path]) -> dict[str, list[Path]]:

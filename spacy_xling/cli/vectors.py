@@ -1,11 +1,12 @@
 import logging
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..building import folders
+from ..building import card, loading
 from ..corpus.files import read_lines
 from ..corpus.output import protect, write
 from ..corpus.reading import Reading
@@ -42,6 +43,7 @@ def vectors(
     elif method == Method.skipgram and not model:
         _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
     else:
-        table = (folders.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
+        table = (loading.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
+    table = replace(table, credits=card.credits(corpus.paths, None, None))
     write(output, [table.to_bytes()])
     log.info("Wrote vectors for %d words to %s", len(table.words), output)

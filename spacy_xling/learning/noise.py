@@ -1,10 +1,12 @@
 """Tags and features as users really have them: coarse, disputed, wrong or missing."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
+from ..text.arrays import Array
 from ..text.text import Text
 from ..text.ud import TAG, UPOS
 
@@ -49,8 +51,8 @@ def dispute(text: Text, random: Generator) -> Text:
     rates = (random.random(len(UPOS)) < 0.3) * random.uniform(0, 0.5, len(UPOS))
     rates[[TAG["NOUN"], TAG["VERB"]]] *= 0.3
     others = _CONFUSED[np.arange(len(UPOS)), random.integers(_DRAWS, size=len(UPOS))]
-    types, ids = text.types
-    is_changed = random.random(len(types))[ids] < rates[text.tags]
+    words, _, ids = text.words.pairs(text.tags)
+    is_changed = random.random(len(words))[ids] < rates[text.tags]
     return replace(text, tags=np.where(is_changed, others[text.tags], text.tags))
 
 
@@ -59,6 +61,41 @@ def mistag(text: Text, random: Generator) -> Text:
     is_wrong = random.random(len(text)) < random.uniform(0, 0.12)
     others = _CONFUSED[text.tags, random.integers(_DRAWS, size=len(text))]
     return replace(text, tags=np.where(is_wrong, others, text.tags))
+
+
+def misguess(text: Text, random: Generator) -> Text:
+    """Tags that are marked as guesses, for all the words or for some, and are often wrong."""
+    is_guessed = random.random(len(text)) < random.choice([1, random.uniform(0.1, 0.5)])
+    tags = np.where(is_guessed, mistag(mistag(text, random), random).tags, text.tags)
+    return replace(text, tags=tags, is_guessed=is_guessed)
+
+
+def rough_tagger(treebanks: Sequence[Text]) -> Callable[[Text, Generator], Text]:
+    """Guesses from an encoder, by a linear map that errs on the sources as on a new language."""
+    squares, products = 0, 0
+    for text in treebanks:
+        rows = _with_ones(text.encoded)
+        squares, products = (
+            squares + rows.T @ rows,
+            products + rows.T @ np.eye(len(UPOS))[text.tags],
+        )
+    weights = np.linalg.solve(squares + np.eye(rows.shape[1]), products).astype("f4")
+
+    def guess(text: Text, random: Generator) -> Text:
+        tags = (_with_ones(text.encoded) @ weights).argmax(axis=1)
+        tags = np.where(random.random(len(text)) < random.uniform(0, 0.5), text.tags, tags)
+        tags = np.where((text.tags == TAG["PUNCT"]) | (tags == TAG["PUNCT"]), text.tags, tags)
+        return replace(text.without_feats(), tags=tags, is_guessed=np.ones(len(text), bool))
+
+    return guess
+
+
+def _with_ones(rows: Array) -> Array:
+    return np.column_stack([rows.astype("f4"), np.ones(len(rows), "f4")])
+
+
+def silence_encoder(text: Text, random: Generator) -> Text:
+    return replace(text, encoded=np.zeros_like(text.encoded))
 
 
 def thin_features(text: Text, random: Generator) -> Text:

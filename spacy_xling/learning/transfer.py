@@ -1,59 +1,26 @@
 """Training a parser on source treebanks, as a config describes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import repeat
-from pathlib import Path
-from typing import Any
-
-from thinc.api import Config
 
 from ..errors import XlingError
-from ..nn.descent import Schedule
 from ..parser import training
 from ..parser.lesson import Lesson
-from ..parser.network import Design
 from ..parser.oracle import lift
-from ..parser.parser import Credit, Parser
+from ..parser.parser import Parser
 from ..sources import ngrams, wals
 from ..sources.names import language_of
 from ..text.text import Text
 from ..text.trees import with_one_root
-from ..text.ud import universal
+from ..text.ud import RELATIONS, universal
 from ..vectors.space import CONTEXT, NO_VECTORS, Space
-from ..vectors.table import Table
+from ..vectors.table import Credit, Table
 from .checkpoint import Checkpoint
-from .curriculum import Curriculum
+from .configs import Recipe
 
 Outside = Callable[[str, Text], Table]  # A language's name and text to its table.
-
-
-@dataclass(frozen=True)
-class Recipe:
-    design: Design
-    vectors: dict[str, Any]
-    schedule: Schedule
-    most_epochs: int
-    seed: int
-    curriculum: Curriculum | None
-
-    @classmethod
-    def load(cls, path: Path, overrides: Mapping[str, Any] = {}) -> "Recipe":
-        try:
-            config = Config().from_disk(path, overrides=dict(overrides))
-            schedule = dict(config["training"])
-            most_epochs, seed = schedule.pop("most_epochs"), schedule.pop("seed")
-            curriculum = Curriculum(**config["curriculum"]) if "curriculum" in config else None
-            design, vectors = Design(**config["network"]), config["vectors"]
-            if vectors["method"] not in ("context", "skipgram", "outside", "none"):
-                raise ValueError("vectors.method is context, skipgram, outside or none")
-            if curriculum and vectors["method"] not in ("context", "none"):
-                raise ValueError("[curriculum] needs context vectors, or none")
-            return cls(design, vectors, Schedule(**schedule), most_epochs, seed, curriculum)
-        except (KeyError, TypeError, ValueError) as error:
-            problem = " ".join(str(error).split())
-            raise XlingError(f"{path}: {problem}. Compare it with configs/base.cfg.") from None
 
 
 def choose(how: str, sources: Mapping[str, Text], lang: str, target: Text | None) -> list[str]:
@@ -88,12 +55,7 @@ def embed(
         if outside is None:
             raise XlingError("This config reads outside vectors. Name them with --word2vec.")
         loaded = {name: outside(name, text) for name, text in texts.items()}
-        widths = {table.vectors.shape[1] for table in loaded.values()}
-        if len(widths) > 1:
-            raise XlingError(
-                f"The vectors have different sizes, {widths}. They must share a space."
-            )
-        return Space(method, widths.pop()), loaded
+        return Space.of_outside(list(loaded.values())), loaded
     return CONTEXT if method == "context" else NO_VECTORS, {}
 
 
@@ -107,16 +69,18 @@ def train(
     checkpoint: Checkpoint | None = None,
 ) -> Parser:
     sources = {name: _learnable(trees) for name, trees in sources.items()}
-    labels = sorted({label for trees in sources.values() for label in trees.deprels.values})
-    labels = [label for label in labels if label != "root"] or ["dep"]
-    parser = Parser.untrained(recipe.design, space, labels, credits, recipe.seed)
+    labels = {label for trees in sources.values() for label in trees.deprels.values} - {"root"}
+    if recipe.design.constrained:  # The grammar may call for any relation.
+        labels.update(RELATIONS)
+    seeds = range(recipe.seed, recipe.seed + recipe.members)
+    parser = Parser.untrained(recipe.design, space, sorted(labels) or ["dep"], credits, seeds)
     parser, seen = checkpoint.restore(parser) if checkpoint else (parser, 0)
     seed = recipe.seed + seen  # A run that goes on must not repeat its first lessons.
     if recipe.curriculum:
         lessons = recipe.curriculum.lessons(parser, sources, seed)
     else:
         parts = (
-            parser.with_table(tables.get(name) or space.fit([trees])).lesson(trees)
+            replace(parser, table=tables.get(name) or space.fit([trees])).lesson(trees)
             for name, trees in sources.items()
         )
         lessons = repeat(Lesson.join(list(parts)))
@@ -124,7 +88,7 @@ def train(
     if checkpoint:
         lessons = checkpoint.saving(parser, lessons, seen)
     schedule = replace(recipe.schedule, words=words)
-    training.learn(parser.network, lessons, schedule, seed, progress, seen)
+    training.learn(parser.networks, lessons, schedule, seed, progress, seen)
     return parser
 
 
@@ -143,4 +107,4 @@ def _learnable(trees: Text) -> Text:
     """One root, no crossing arcs, and no subtypes, which belong to one language."""
     heads = lift(with_one_root(trees.heads, trees.starts), trees.starts)
     deprels = trees.deprels.rename(lambda d: "dep" if d == "_" else universal(d).lower())
-    return replace(trees, heads=heads, deprels=deprels)
+    return replace(trees, heads=heads, deprels=deprels).cleared("lemmas", "xpos", "glosses")

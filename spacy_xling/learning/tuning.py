@@ -1,56 +1,76 @@
-"""Tuning a trained parser to one language: on its own trees, and on corrected ones."""
+"""From what a user has to a parser for their language: a teacher parses, and a student learns."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import repeat
 
 import numpy as np
 
+from ..nn import weights
 from ..nn.descent import Schedule
-from ..parser import network, training
+from ..nn.hashed import DROPPED
+from ..parser import training
 from ..parser.lesson import Lesson
 from ..parser.parser import Parser
+from ..storage import DATA
 from ..text.arrays import UNKNOWN, Array
-from ..text.text import Text
+from ..text.text import Text, opening
+from ..vectors.context import LEAST_USES
+from .knowledge import Knowledge
 
+TEACHER = DATA / "teacher.bin"
 OPENING = 200_000  # Words. Vectors gain nothing from more.
+LEAST_TO_ADAPT, LONGEST_TO_ADAPT = 400, 200  # Words in a text, and in a sentence.
+MOST_TO_ADAPT = 40_000  # Words that the teacher parses for the student.
+PIECE_ROWS = 4093
 # Past a schedule's `words`, more data means fewer epochs.
-ADAPT = Schedule(words=60_000, batch_words=500, learn_rate=1e-3, weight_decay=0, dropout=0.3)
-TEACH = Schedule(words=500_000, batch_words=200, learn_rate=1.5e-3, weight_decay=0, dropout=0.3)
-ADAPT_EPOCHS, TEACH_EPOCHS = 2, 25
-LEAST_TO_ADAPT, LONGEST_TO_ADAPT = 2_000, 200  # Words in a text, and in a sentence.
-HALF_TRUST = 120  # With so many corrected words, the parser moves halfway to what they teach.
+ADAPT = Schedule(words=160_000, batch_words=400, learn_rate=2e-3, weight_decay=0, dropout=0.2)
+TEACH = Schedule(words=100_000, batch_words=200, learn_rate=1.5e-3, weight_decay=0, dropout=0.3)
+ADAPT_EPOCHS, TEACH_EPOCHS = 6, 15
+HALF_TRUST = 120  # With so many corrected words, the teacher moves halfway to what they teach.
 
 
-def settle(parser: Parser, text: Text) -> Parser:
-    """All that tagged text alone can teach."""
-    return adapt(parser.fit([text]), text)
+def settle(text: Text, knowledge: Knowledge, model: Parser | None = None) -> Parser:
+    """The best parser for a corpus that opens with `text`. A `model` keeps its own vectors."""
+    parser = model or Parser.bundled().fit([text, _unseen(knowledge.trees, text)])
+    if informed := _informed_teacher(parser, text, knowledge):
+        return informed
+    if model and not len(knowledge.trees):
+        return _bound(model, knowledge)
+    return _student(parser, _teacher(parser, text, knowledge), text, knowledge)
 
 
-def adapt(parser: Parser, text: Text, trees: Text | None = None) -> Parser:
-    """Self-training: under noise, learn to repeat the trees found without it.
+def student(
+    parser: Parser,
+    text: Text,
+    knowledge: Knowledge,
+    *,
+    adapt: bool = True,
+    predicted: Text | None = None,
+) -> Parser:
+    """The small, fast parser that a pipeline stores. `parser` has its table.
 
-    Any corrected `trees` make up a fifth of the lesson.
+    Without `adapt`, it learns from the corrected trees alone. `predicted` is `text` as the
+    pipeline's own tagger would tag it.
     """
-    if len(text) < LEAST_TO_ADAPT:
-        return parser
-    sample = text.spread(text.sentence_count * ADAPT.words // ADAPT_EPOCHS // len(text) + 1)
-    sample = sample.take(np.flatnonzero(sample.lengths <= LONGEST_TO_ADAPT))
-    if not len(sample):
-        return parser
-    lessons = [parser.lesson(sample)]
-    if trees:
-        lessons += [parser.lesson(trees)] * max(1, len(sample) // 4 // len(trees))
-    return _trained(parser, Lesson.join(lessons), ADAPT, ADAPT_EPOCHS)
+    text = opening([text], OPENING)
+    if not adapt:
+        parser = _bound(parser, knowledge)
+        return corrected(parser, knowledge.trees, text) if len(knowledge.trees) else parser
+    teacher = _informed_teacher(parser, text, knowledge) or _teacher(parser, text, knowledge)
+    return _student(parser, teacher, text, knowledge, predicted)
 
 
-def teach(parser: Parser, trees: Text, text: Text) -> Parser:
+def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
     """Fine-tune, then keep only as much of the change as so few trees can be trusted for."""
-    parser = parser.copy()
-    parser.add_labels(trees.deprels.values)
-    taught = _trained(parser, parser.lesson(trees), TEACH, TEACH_EPOCHS)
+    before = parser.copy(trees.deprels.values, _piece_rows(parser))
+    after = before.copy()
+    lesson = _discreet(before.lesson(trees), [text, _unseen(trees, text)])
+    _train(after, lesson, TEACH, TEACH_EPOCHS)
     known = np.count_nonzero(_is_known(trees))
-    network.blend(taught.network, parser.network, known / (known + HALF_TRUST))
-    return adapt(taught, text, trees)
+    for tuned, original in zip(after.networks, before.networks):
+        weights.blend(tuned, original, known / (known + HALF_TRUST))
+    return after
 
 
 def annotated(trees: Text) -> Text:
@@ -58,12 +78,85 @@ def annotated(trees: Text) -> Text:
     return trees.take(np.flatnonzero(np.logical_or.reduceat(_is_known(trees), trees.starts[:-1])))
 
 
+def _teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
+    """The bundled ensemble. A parser that has learned anything else is its own teacher."""
+    is_needed = len(text) >= LEAST_TO_ADAPT or len(knowledge.trees)
+    if parser.is_bundled and parser.table and is_needed:
+        parser = replace(Parser.load(TEACHER), table=parser.table, rules=parser.rules)
+    return _told(parser, text, knowledge)
+
+
+def _informed_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser | None:
+    teacher = knowledge.informant.teacher_for(text) if knowledge.informant else None
+    return teacher and _told(replace(teacher, rules=parser.rules), text, knowledge)
+
+
+def _told(teacher: Parser, text: Text, knowledge: Knowledge) -> Parser:
+    teacher = _bound(teacher, knowledge)
+    return corrected(teacher, knowledge.trees, text) if len(knowledge.trees) else teacher
+
+
+def _bound(parser: Parser, knowledge: Knowledge) -> Parser:
+    return replace(parser, rules=[*parser.rules, *knowledge.rules])
+
+
+def _student(
+    parser: Parser, teacher: Parser, text: Text, knowledge: Knowledge, predicted: Text | None = None
+) -> Parser:
+    """Under noise, learn the trees that the teacher finds without it, and the corrected ones."""
+    parser, trees = _bound(parser, knowledge), knowledge.trees
+    sentences = _sample(text, trees)
+    if text.lengths[sentences].sum() < LEAST_TO_ADAPT and not len(trees):
+        return parser
+    parser = replace(parser, networks=parser.networks[:1])
+    taught = teacher.parse(text.take(sentences)).trees
+    parser = parser.copy([*teacher.labels, *taught.deprels.values], _piece_rows(parser))
+    lessons = [parser.lesson(taught)]
+    if predicted:
+        retagged = replace(predicted.take(sentences), heads=taught.heads, deprels=taught.deprels)
+        lessons.append(parser.lesson(retagged))
+    if len(trees):  # They make up a fifth of the lesson, or more.
+        repeats = sum(len(lesson.heads) for lesson in lessons) // 4 // len(trees)
+        lessons += [parser.lesson(teacher.parse(trees).trees)] * max(repeats, 2)
+    lesson = _discreet(Lesson.join(lessons), [text, _unseen(trees, text)])
+    _train(parser, lesson, ADAPT, ADAPT_EPOCHS)
+    return parser
+
+
+def _sample(text: Text, trees: Text) -> Array:
+    """Sentences for the teacher to parse, evenly spaced. Nobody has corrected them."""
+    is_wanted = text.lengths <= LONGEST_TO_ADAPT
+    if len(trees):
+        is_wanted &= ~np.isin(text.fingerprints(), trees.fingerprints())
+    wanted = np.flatnonzero(is_wanted)
+    count = min(len(wanted), text.sentence_count * MOST_TO_ADAPT // max(len(text), 1) + 1)
+    return wanted[np.arange(count) * len(wanted) // max(count, 1)]
+
+
+def _discreet(lesson: Lesson, corpus: Sequence[Text]) -> Lesson:
+    """Without the pieces that the corpus has only once, so that no weight stands for a name."""
+    whole = Text.join(corpus)
+    uses = np.bincount(whole.forms.ids, minlength=len(whole.forms.values))
+    hashes, ids = np.unique(whole.spellings.pieces, return_inverse=True)
+    counts = np.bincount(ids.ravel(), uses.repeat(whole.spellings.pieces.shape[1]))
+    pieces = lesson.batch.pieces
+    pieces = np.where(np.isin(pieces, hashes[counts >= LEAST_USES]), pieces, DROPPED)
+    return lesson._replace(batch=lesson.batch._replace(pieces=pieces))
+
+
+def _piece_rows(parser: Parser) -> int:
+    return PIECE_ROWS if parser.design.embed == "sum" else 0
+
+
+def _unseen(trees: Text, text: Text) -> Text:
+    return trees.without(set(text.fingerprints())) if len(trees) else trees
+
+
 def _is_known(trees: Text) -> Array:
     return (trees.heads != UNKNOWN) | trees.deprels.map("_".__ne__, bool)
 
 
-def _trained(parser: Parser, lesson: Lesson, schedule: Schedule, epochs: int) -> Parser:
-    parser, size = parser.copy(), len(lesson.heads)
-    words = min(epochs * size, max(schedule.words, 3 * size))
-    training.learn(parser.network, repeat(lesson), replace(schedule, words=words))
-    return parser
+def _train(parser: Parser, lesson: Lesson, schedule: Schedule, epochs: int) -> None:
+    size = len(lesson.heads)
+    schedule = replace(schedule, words=min(epochs * size, max(schedule.words, 3 * size)))
+    training.learn(parser.networks, repeat(lesson), schedule)

@@ -1,9 +1,8 @@
 """From a row for each word type to a row for each word, with its tag, spelling and features."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ..compiled import kernel
+from ..compiled import kernel, trailing_zeros
 from ..text.arrays import Array
 from .base import ZERO, Backprop, Layer, Words, layer, weights
 
@@ -12,7 +11,7 @@ BITS = 128  # Two 64-bit integers a word.
 
 def Bits(random: np.random.Generator, *, width: int, scale: float) -> Layer:
     """X[i] = relu(rows[types[i]] + sum of E[bit] over the traits of word i)"""
-    return layer("traits", forward, {"E": weights(random, BITS, width, scale=scale)})
+    return layer("bits", forward, {"E": weights(random, BITS, width, scale=scale)})
 
 
 def forward(model: Layer, words: Words, is_train: bool) -> tuple[Array, Backprop]:

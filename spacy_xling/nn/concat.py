@@ -5,6 +5,16 @@ import numpy as np
 from ..text.arrays import Array
 from ..text.ud import UPOS
 from .base import Backprop, Layer, Words, layer, weights
+from .batch import Batch
+
+
+def Vectors() -> Layer:
+    """Y = the vectors, as they are"""
+    return layer("vectors", pass_vectors, {})
+
+
+def pass_vectors(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
+    return batch.vectors, lambda dY: None
 
 
 def Concat(random: np.random.Generator, *, tag_width: int) -> Layer:

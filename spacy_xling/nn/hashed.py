@@ -1,10 +1,11 @@
-"""The tagger's first step: a word type is the sum of the pieces of its spelling."""
+"""A word type is the sum of the pieces of its spelling."""
 
 import numpy as np
 
 from ..compiled import kernel
 from ..text.arrays import Array
 from .base import Backprop, Layer, layer, weights
+from .batch import Batch
 
 DROPPED = -1  # A piece that training has left out.
 
@@ -14,11 +15,13 @@ def Hashed(random: np.random.Generator, *, rows: int, width: int) -> Layer:
     return layer("hashed", forward, {"H": weights(random, rows, width, scale=0.01)})
 
 
-def forward(model: Layer, pieces: Array, is_train: bool) -> tuple[Array, Backprop]:
-    H = model.get_param("H")
-    return _sum_pieces(H, pieces), lambda dY: model.inc_grad(
-        "H", _backprop_pieces(dY, pieces, len(H))
-    )
+def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
+    H, pieces = model.get_param("H"), batch.pieces if len(batch.pieces) else batch.vectors
+
+    def backprop(dY: Array) -> None:
+        model.inc_grad("H", _backprop_pieces(dY, pieces, len(H)))
+
+    return _sum_pieces(H, pieces), backprop
 
 
 @kernel

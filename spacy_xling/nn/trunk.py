@@ -33,13 +33,13 @@ def Trunk(
         else Window(random, width=width, dilation=int(kind))
         for kind in stack
     ]
-    return layer("encoder", forward, {}, layers=[by_type, by_word, *residuals])
+    return layer("trunk", forward, {}, layers=[by_type, by_word, *residuals])
 
 
 def forward(model: Layer, batch: Batch, is_train: bool, mask: Any = 1) -> tuple[Array, Backprop]:
     """`mask` is dropout on the embedded words."""
     by_type, by_word, *residuals = model.layers
-    rows, backprop_types = by_type(batch.vectors, is_train)
+    rows, backprop_types = by_type(batch, is_train)
     X, backprop_words = by_word((rows, batch.types, batch.traits), is_train)
     X, callbacks = X * mask, []
     for residual in residuals:
@@ -57,7 +57,7 @@ def forward(model: Layer, batch: Batch, is_train: bool, mask: Any = 1) -> tuple[
 def blocks(model: Layer, batch: Batch) -> Iterator[tuple[slice, Array, Array]]:
     """The forward pass, a few sentences at a time: their words, their rows and their starts."""
     by_type, by_word, *residuals = model.layers
-    rows = by_type.predict(batch.vectors)
+    rows = by_type.predict(batch)
     for first, last in spans(batch.starts, BLOCK):
         words = slice(batch.starts[first], batch.starts[last])
         starts = batch.starts[first : last + 1] - words.start

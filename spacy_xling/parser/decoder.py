@@ -1,4 +1,4 @@
-"""Greedy decoding, with optional fixed arcs and optional sampling."""
+"""Greedy decoding, within the grammar and around fixed arcs, with optional sampling."""
 
 from typing import NamedTuple
 
@@ -7,11 +7,16 @@ import numpy as np
 from ..compiled import kernel, step
 from ..text.arrays import UNKNOWN, Array
 from . import transitions as system
+from . import validity
+from .grammar import EVERY, NUMBER, Limits
 from .oracle import count_dependents
 from .transitions import CHILDREN, FIRST_CHILD, HEAD, LABEL, LEFT, MOVES, RIGHT, SHIFT, SLOT_COUNT
+from .validity import Words
 
-# Far beyond any score, so that fixed arcs outweigh the network without ever leaving it stuck.
-DECISIVE = 1e9
+# Far beyond any score, so that fixed arcs outweigh the grammar, and the grammar the network,
+# without ever leaving the search stuck.
+FIXED, INVALID = 1e9, 1e6
+_OBL, _NMOD = NUMBER["obl"], NUMBER["nmod"]
 
 
 class Weights(NamedTuple):
@@ -26,28 +31,45 @@ class Weights(NamedTuple):
     joint: bool
 
 
+class Constraints(NamedTuple):
+    is_on: bool
+    limits: Limits
+    relations: Array  # The grammar's number for each label.
+
+
+class Arcs(NamedTuple):
+    heads: Array
+    labels: Array
+    margins: Array  # How far each label's score is ahead of the next one's.
+
+
 @kernel
 def decode(
     projected: Array,
     starts: Array,
     weights: Weights,
-    heads: Array,
-    labels: Array,
+    constraints: Constraints,
+    words: Words,
+    arcs: Arcs,
     temperature: float,
     seed: int,
 ) -> None:
-    """Complete `heads` and `labels` in place, as one projective tree a sentence.
+    """Complete `arcs` in place, as one projective tree a sentence.
 
-    `projected` is (words, slots, hidden). Entries that are not UNKNOWN steer the search, and
-    survive wherever a projective tree holds them all. The root's label comes back UNKNOWN.
-    With a temperature, moves are sampled, from a stream that restarts at each sentence.
+    `projected` is (words, slots, hidden). The heads of `words` and the labels of `arcs` that are
+    not UNKNOWN steer the search, and survive wherever a projective tree holds them all. The
+    root's label comes back UNKNOWN. With a temperature, moves are sampled, from a stream that
+    restarts at each sentence.
     """
+    is_constrained, limits, relations = constraints
     state, slots = system.allocate(starts), np.empty(SLOT_COUNT, np.int64)
     waiting, hidden = np.empty(state.shape[1], np.int64), np.empty_like(weights.hidden_bias)
+    room = np.empty((validity.ROWS, state.shape[1]), np.int64)
     for sentence in range(len(starts) - 1):
         start, length = starts[sentence], starts[sentence + 1] - starts[sentence]
         system.begin(state, length)
-        count_dependents(heads, start, length, waiting)
+        validity.begin(room, limits, words, start, length)
+        count_dependents(words.heads, start, length, waiting)
         random = np.uint64(seed)
         for _ in range(2 * length - 1):
             if not system.is_legal(state, LEFT):
@@ -58,27 +80,37 @@ def decode(
             move, best = LEFT, -np.inf
             for option in range(SHIFT if system.is_legal(state, SHIFT) else LEFT, MOVES):
                 if weights.joint and option != SHIFT:
-                    score = float(_best_label(weights, hidden, option)[1])
+                    score = float(_best_label(weights, hidden, option, relations, EVERY)[1])
                 else:
                     score = float(_score(weights, hidden, option))
                 if temperature:
                     random, noise = _gumbel(random)
                     score += temperature * noise
                 if option != SHIFT:
-                    score += DECISIVE * _verdict(state, option, heads, labels, start, waiting)
+                    score += FIXED * _verdict(state, option, words, arcs.labels, start, waiting)
+                    if is_constrained and not _is_open(state, option, room, limits, words, start):
+                        score -= INVALID
                 if score > best:
                     move, best = option, score
             label = UNKNOWN
             if move != SHIFT:
-                word = start + system.arc(state, move)[1] - 1
-                waiting[max(heads[word], 0)] -= 1
-                label = labels[word]
+                head, dependent = system.arc(state, move)
+                word = start + dependent - 1
+                waiting[max(words.heads[word], 0)] -= 1
+                label, relation = arcs.labels[word], words.relations[word]
                 if label == UNKNOWN:
-                    label = _best_label(weights, hidden, move)[0]
+                    allowed = validity.choices(room, limits, words.tags[word], head, dependent)
+                    allowed = allowed if is_constrained and allowed else EVERY
+                    label, _, margin = _best_label(weights, hidden, move, relations, allowed)
+                    relation, arcs.margins[word] = relations[label], margin
+                if relation != UNKNOWN:
+                    validity.note(room, limits, head, relation, arcs.labels[word] != UNKNOWN)
             system.apply(state, move, label)
+        if is_constrained:
+            _rename_obliques(state, room, constraints, words, start, length)
         for word in range(length):
-            heads[start + word] = state[HEAD, word + 1]
-            labels[start + word] = state[LABEL, word + 1] - 1
+            arcs.heads[start + word] = state[HEAD, word + 1]
+            arcs.labels[start + word] = state[LABEL, word + 1] - 1
 
 
 @step
@@ -111,30 +143,65 @@ def _score(weights: Weights, hidden: Array, row: int) -> float:
 
 
 @step
-def _best_label(weights: Weights, hidden: Array, move: int) -> tuple[int, float]:
-    count = (len(weights.output) - MOVES) // 2
-    first = MOVES + (count if move == RIGHT else 0)
-    label, best = 0, -np.inf
-    for option in range(count):
-        score = _score(weights, hidden, first + option)
-        if score > best:
-            label, best = option, score
-    return label, best
+def _best_label(
+    weights: Weights, hidden: Array, move: int, relations: Array, allowed: int
+) -> tuple[int, float, float]:
+    """The label, its score, and its lead over the next, among the `allowed` relations."""
+    first = MOVES + (len(relations) if move == RIGHT else 0)
+    label, best, second = 0, np.float32(-np.inf), np.float32(-np.inf)
+    for option in range(len(relations)):
+        if allowed >> relations[option] & 1:
+            score = _score(weights, hidden, first + option)
+            second = max(second, min(score, best))
+            if score > best:
+                label, best = option, score
+    return label, best, best - second
 
 
 @step
 def _verdict(
-    state: Array, move: int, heads: Array, labels: Array, start: int, waiting: Array
+    state: Array, move: int, words: Words, labels: Array, start: int, waiting: Array
 ) -> int:
     """-1 if the move loses a fixed arc or label, 1 if it must be made now to gain one, else 0."""
     head, dependent = system.arc(state, move)
-    fixed = heads[start + dependent - 1]
+    fixed = words.heads[start + dependent - 1]
     if waiting[dependent] > 0 or (fixed != UNKNOWN and fixed != head):
         return -1
     makes_root = not system.buffer(state, 0) and not system.stack(state, 2)
-    if makes_root and labels[start + head - 1] != UNKNOWN and heads[start + head - 1] == UNKNOWN:
+    has_only_label = (
+        labels[start + head - 1] != UNKNOWN and words.heads[start + head - 1] == UNKNOWN
+    )
+    if makes_root and has_only_label:
         return -1
     return int(fixed == head and move == LEFT)
+
+
+@step
+def _is_open(
+    state: Array, move: int, room: Array, limits: Limits, words: Words, start: int
+) -> bool:
+    head, dependent = system.arc(state, move)
+    word = start + dependent - 1
+    is_fixed = words.heads[word] == head
+    return is_fixed or validity.is_open(room, limits, head, dependent, words.relations[word])
+
+
+@step
+def _rename_obliques(
+    state: Array, room: Array, constraints: Constraints, words: Words, start: int, length: int
+) -> None:
+    """Only the finished tree shows whether an oblique's head is a nominal or a predicate."""
+    relations = constraints.relations
+    for word in range(1, length + 1):
+        head, label = state[HEAD, word], state[LABEL, word] - 1
+        is_ours = words.relations[start + word - 1] == UNKNOWN
+        if not (head and is_ours and relations[label] == _OBL and state[HEAD, head]):
+            continue
+        tag, relation = words.tags[start + head - 1], relations[state[LABEL, head] - 1]
+        if validity.is_nominal(room, constraints.limits, tag, head, relation):
+            for other in range(len(relations) - 1, -1, -1):  # Subtypes come after their relation.
+                if relations[other] == _NMOD:
+                    state[LABEL, word] = other + 1
 
 
 @step

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..nn.batch import Batch
-from ..text.arrays import Array, starts_of
+from ..text.arrays import Array
 
 
 class Lesson(NamedTuple):
@@ -20,14 +20,7 @@ class Lesson(NamedTuple):
     @classmethod
     def join(cls, lessons: Sequence["Lesson"]) -> "Lesson":
         batches, *columns = zip(*lessons)
-        offsets = starts_of([len(batch.vectors) for batch in batches])
-        joined = Batch(
-            np.concatenate([batch.vectors for batch in batches]),
-            np.concatenate([batch.types + offset for batch, offset in zip(batches, offsets)]),
-            np.concatenate([batch.traits for batch in batches]),
-            starts_of(np.concatenate([np.diff(batch.starts) for batch in batches])),
-        )
-        return cls(joined, *map(np.concatenate, columns))
+        return cls(Batch.join(batches), *map(np.concatenate, columns))
 
     def take(self, sentences: Array) -> "Lesson":
         batch, words = self.batch.take(sentences)

@@ -50,16 +50,31 @@ def decoder_weights(model: Layer) -> Weights:
     return Weights(attrs["slots"], L @ V, b, output, c, attrs["cube"], attrs["joint"])
 
 
-def copy_labels(model: Layer, parents: Sequence[int]) -> None:
-    """Append a copy of each of these labels, a little less likely than the original."""
-    L, output, c = map(model.get_param, "LOc")
-    count = len(L) - 1
-    order = np.r_[:count, parents]
-    rows = np.r_[:MOVES, MOVES + order, MOVES + count + order]
-    is_copy = np.r_[np.zeros(MOVES), np.tile(np.arange(len(order)) >= count, 2)]
-    for name, value in zip("LOc", (L[np.r_[0, order + 1]], output[rows], c[rows] - 0.1 * is_copy)):
-        model.set_param(name, value.astype(L.dtype))
-        model.set_grad(name, np.zeros(value.shape, L.dtype))
+def side_by_side(members: Sequence[Weights]) -> Weights:
+    """One wide hidden layer, whose scores are the mean of the members' scores."""
+    if len(members) == 1:
+        return members[0]
+    return members[0]._replace(
+        children=np.concatenate([member.children for member in members], axis=-1),
+        hidden_bias=np.concatenate([member.hidden_bias for member in members]),
+        output=np.hstack([member.output for member in members]) / np.float32(len(members)),
+        output_bias=np.mean([member.output_bias for member in members], axis=0),
+    )
+
+
+def copy_labels(weights: dict[str, Array], originals: Sequence[int]) -> dict[str, Array]:
+    """The weights with a copy of each of these labels, a little less likely than the original."""
+    embeddings, output, bias = (weights[f"scorer.0.{name}"] for name in "LOc")
+    count = len(embeddings) - 1  # Row 0 stands for no child.
+    labels = np.array([*range(count), *originals])
+    left_rows, right_rows = MOVES + labels, MOVES + count + labels
+    rows = np.concatenate([np.arange(MOVES), left_rows, right_rows])
+    handicap = [0.0] * count + [0.1] * len(originals)
+    return weights | {
+        "scorer.0.L": embeddings[[0, *(labels + 1)]],
+        "scorer.0.O": output[rows],
+        "scorer.0.c": bias[rows] - np.array([0.0] * MOVES + handicap + handicap, bias.dtype),
+    }
 
 
 def forward(model: Layer, inputs: tuple[Array, Trace], is_train: bool) -> tuple[Array, Backprop]:

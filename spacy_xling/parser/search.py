@@ -1,5 +1,6 @@
-"""Running a network: trees, trees around fixed arcs, and confidence."""
+"""Running networks: trees around fixed arcs, and the votes of sampled trees."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,63 +9,56 @@ from ..compiled import one_blas_thread
 from ..nn.base import Layer
 from ..nn.batch import Batch
 from ..nn.trunk import blocks
-from ..text.arrays import UNKNOWN, Array
-from .decoder import decode
-from .scorer import decoder_weights, project
+from ..text.arrays import Array
+from .decoder import Arcs, Constraints, decode
+from .scorer import decoder_weights, project, side_by_side
+from .validity import Words
 
-SAMPLES = 24
 TEMPERATURE = 1.5  # The network is surer than it should be in a language that it never saw.
 
 
-class Arcs(NamedTuple):
-    heads: Array
-    labels: Array
+class Evidence(NamedTuple):
+    """For each word, how firmly the parser holds its arc."""
+
+    head_votes: Array  # The share of sampled trees that have the same head.
+    arc_votes: Array  # The share that have the same head and label.
+    margins: Array  # How far the label's score is ahead of the next one's. It may be infinite.
 
 
-def parse(model: Layer, batch: Batch, fixed: Arcs, samples: int = 0) -> tuple[Arcs, Array]:
-    """The best trees around the `fixed` arcs, and how many sampled trees share each head."""
-    heads, labels = fixed.heads.copy(), fixed.labels.copy()
-    (encoder, scorer), votes = model.layers, np.zeros(len(heads), int)
+def search(
+    networks: Sequence[Layer],
+    batch: Batch,
+    constraints: Constraints,
+    words: Words,
+    labels: Array,
+    samples: int = 0,
+) -> tuple[Arcs, Evidence]:
+    """The best projective trees around the fixed heads of `words` and the fixed `labels`."""
+    trunks, scorers = zip(*(network.layers for network in networks))
+    arcs, votes = _open_arcs(labels), np.zeros((2, len(labels)), "f4")
     with one_blas_thread:
-        weights = decoder_weights(scorer)
-        for words, X, starts in blocks(encoder, batch):
-            projected = project(scorer, X)
-            decode(projected, starts, weights, heads[words], labels[words], 0.0, 0)
+        weights = side_by_side([decoder_weights(scorer) for scorer in scorers])
+        for members in zip(*(blocks(trunk, batch) for trunk in trunks)):
+            block, _, starts = members[0]
+            shares = [project(scorer, X) for scorer, (_, X, _) in zip(scorers, members)]
+            projected = np.concatenate(shares, axis=-1) if len(shares) > 1 else shares[0]
+            inputs = (
+                projected,
+                starts,
+                weights,
+                constraints,
+                Words(*(part[block] for part in words)),
+            )
+            best = Arcs(*(part[block] for part in arcs))
+            decode(*inputs, best, 0.0, 0)
             for seed in range(samples):
-                sample = fixed.heads[words].copy(), fixed.labels[words].copy()
-                decode(projected, starts, weights, *sample, TEMPERATURE, seed)
-                votes[words] += sample[0] == heads[words]
-    lost = np.flatnonzero((fixed.heads != UNKNOWN) & (fixed.heads != heads))
-    for sentence in np.unique(batch.starts.searchsorted(lost, "right")) if len(lost) else ():
-        words = slice(batch.starts[sentence - 1], batch.starts[sentence])
-        restored = _restore(heads[words].tolist(), fixed.heads[words].tolist())
-        votes[words] *= restored == heads[words]
-        heads[words] = restored
-    return Arcs(heads, np.where(fixed.labels == UNKNOWN, labels, fixed.labels)), votes
+                sample = _open_arcs(labels[block])
+                decode(*inputs, sample, TEMPERATURE, seed)
+                agrees = sample.heads == best.heads
+                votes[:, block] += agrees, agrees & (sample.labels == best.labels)
+    head_votes, arc_votes = votes / max(samples, 1)
+    return arcs, Evidence(head_votes, arc_votes, arcs.margins)
 
 
-def _restore(parsed: list[int], fixed: list[int]) -> list[int]:
-    """One tree with every fixed arc, crossing or not, and the parsed ones that fit beside them."""
-    heads, group = [UNKNOWN, *fixed], list(range(len(fixed) + 1))
-
-    def top(word: int) -> int:
-        while group[word] != word:
-            group[word] = group[group[word]]
-            word = group[word]
-        return word
-
-    for word, head in enumerate(fixed, 1):
-        if head > 0:
-            group[word] = top(head)
-    root = fixed.index(0) + 1 if 0 in fixed else top(parsed.index(0) + 1)
-    heads[root] = 0
-    for word, head in enumerate(parsed, 1):
-        if heads[word] == UNKNOWN:
-            heads[word] = head if head and top(head) != word else root
-            group[word] = top(heads[word])
-    return heads[1:]
-
-
-def confidence(votes: Array) -> Array:
-    """From votes to the chance that a head is right: a curve fitted on the target languages."""
-    return 0.04 + 0.92 * (votes / SAMPLES) ** 1.2
+def _open_arcs(labels: Array) -> Arcs:
+    return Arcs(np.empty_like(labels), labels.copy(), np.full(len(labels), np.inf, "f4"))

@@ -1,35 +1,43 @@
 """Teaching a network the moves that build some trees."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from numpy.random import Generator
 
-from ..nn.base import Layer
+from ..nn.base import Layer, layer
+from ..nn.batch import Batch
 from ..nn.descent import Schedule, descend, dropout_mask, minibatches
+from ..nn.hashed import DROPPED
 from .lesson import Lesson
 from .loss import cross_entropy
 from .oracle import trace
 from .transitions import LEFT, MOVES
 
 
-def backprop(model: Layer, lesson: Lesson, dropout: float, random: np.random.Generator) -> float:
-    """Add the gradients of a lesson that `Lesson.take` made, and return its loss."""
-    batch = lesson.batch
-    if dropout:
-        np.multiply(
-            batch.vectors, dropout_mask(batch.vectors.shape, dropout, random), batch.vectors
-        )
-    states = trace(lesson.heads, lesson.labels, batch.starts)
-    scores, backward = model.begin_update((batch, states))
-    loss, d_scores = cross_entropy(scores, states, model.attrs["design"].softmax == "joint")
+def backprop(networks: Sequence[Layer], lesson: Lesson, dropout: float, random: Generator) -> float:
+    """Add each network's gradients for a lesson that `Lesson.take` made. Returns the mean loss."""
+    states, total = trace(lesson.heads, lesson.labels, lesson.batch.starts), 0.0
     dependents = np.where(states.moves == LEFT, states.words[:, 1], states.words[:, 0])
-    d_scores[:, MOVES:] *= lesson.label_weights[dependents, None]
-    backward(d_scores)
-    return loss
+    for network in networks:
+        batch = _with_dropout(lesson.batch, dropout, random) if dropout else lesson.batch
+        scores, backward = network.begin_update((batch, states))
+        loss, d_scores = cross_entropy(scores, states, network.layers[-1].attrs["joint"])
+        d_scores[:, MOVES:] *= lesson.label_weights[dependents, None]
+        backward(d_scores)
+        total += loss
+    return total / len(networks)
+
+
+def _with_dropout(batch: Batch, rate: float, random: Generator) -> Batch:
+    vectors = dropout_mask(batch.vectors.shape, rate, random)
+    vectors *= batch.vectors
+    is_dropped = random.random(batch.pieces.shape, "f4") < rate
+    return batch._replace(vectors=vectors, pieces=np.where(is_dropped, DROPPED, batch.pieces))
 
 
 def learn(
-    model: Layer,
+    networks: Sequence[Layer],
     lessons: Iterable[Lesson],
     schedule: Schedule,
     seed: int = 0,
@@ -43,6 +51,6 @@ def learn(
         for lesson in lessons:
             for sentences in minibatches(lesson.batch.starts, schedule.batch_words, random):
                 part = lesson.take(sentences)
-                yield len(part.heads), backprop(model, part, schedule.dropout, random)
+                yield len(part.heads), backprop(networks, part, schedule.dropout, random)
 
-    descend(model, steps(), schedule, progress, start)
+    descend(layer("members", None, {}, layers=networks), steps(), schedule, progress, start)

@@ -57,11 +57,14 @@ class Column:
         pairs = (divmod(pair, len(other.values)) for pair in used.tolist())
         return Column([function(self.values[one], other.values[two]) for one, two in pairs], ids)
 
-    def paired(self, tags: Array) -> tuple[list[str], list[int], Array]:
-        """The distinct pairs of a string and a tag, as two lists, and the pair at each position."""
+    def pairs(self, tags: Array) -> tuple[Array, Array, Array]:
+        """The distinct pairs of a value's index and a tag, as two arrays, and each word's pair."""
         used, ids = distinct(self.ids * len(UPOS) + tags)
-        strings, tags = np.divmod(used, len(UPOS))
-        return list(map(self.values.__getitem__, strings.tolist())), tags.tolist(), ids
+        return used // len(UPOS), used % len(UPOS), ids
+
+    def paired(self, tags: Array) -> tuple[list[str], list[int], Array]:
+        values, tags, ids = self.pairs(tags)
+        return [self.values[value] for value in values], tags.tolist(), ids
 
     def tolist(self) -> list[str]:
         return np.array(self.values, object)[self.ids].tolist()

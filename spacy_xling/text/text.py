@@ -11,6 +11,7 @@ import numpy as np
 
 from .arrays import UNKNOWN, Array, select, spans, starts_of
 from .column import Column, normalise
+from .spellings import Spellings
 
 Run = TypeVar("Run", bound=Sized)
 
@@ -82,10 +83,9 @@ class Text:
         return self.forms.rename(normalise)
 
     @cached_property
-    def types(self) -> tuple[list[tuple[str, int]], Array]:
-        """The distinct (word, tag) pairs, and the pair at each position."""
-        words, tags, ids = self.words.paired(self.tags)
-        return list(zip(words, tags)), ids
+    def spellings(self) -> Spellings:
+        """A row for each of `forms.values`."""
+        return Spellings.of(self.forms.values)
 
     def keep(self, positions: Array, starts: Array) -> "Text":
         """These words, in this order. Heads are not renumbered."""

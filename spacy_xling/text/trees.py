@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..compiled import kernel
 from .arrays import UNKNOWN, Array
 
 
@@ -27,6 +28,21 @@ def tops(parents: Array, lengths: Array) -> Array:
     for _ in range(int(lengths.max(initial=0)).bit_length()):
         parents = parents[parents]
     return parents
+
+
+@kernel
+def is_crossing(heads: Array, starts: Array) -> Array:
+    """Whether each word's arc crosses another. A root's arc comes from before the sentence."""
+    crossing = np.zeros(len(heads), np.bool_)
+    for sentence in range(len(starts) - 1):
+        tree = heads[starts[sentence] : starts[sentence + 1]]
+        for word, head in enumerate(tree, 1):
+            low, high = min(word, head), max(word, head)
+            for inner in range(low + 1, high if head > 0 else 0):
+                if tree[inner - 1] != UNKNOWN and not low <= tree[inner - 1] <= high:
+                    crossing[starts[sentence] + word - 1] = True
+                    crossing[starts[sentence] + inner - 1] = True
+    return crossing
 
 
 def with_one_root(heads: Array, starts: Array) -> Array:

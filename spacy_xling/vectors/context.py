@@ -12,12 +12,13 @@ from ..text.arrays import Array
 from ..text.text import Text
 from ..text.ud import TAG, UPOS
 from .counts import BOUNDARY, CONTEXTS, OFFSETS, SIZES, count_contexts, sum_by
-from .table import ENDING, Key, Table
+from .table import Table, lacking_tags, tags_of
 
 SPACE = "context"
 TAG_SMOOTHING, ENDING_SMOOTHING, WORD_SMOOTHING = 1, 10, 5
 CONTRAST = 3  # How much louder than the tag's own part a departure from it is.
-MOST_WORDS = 50_000  # Rarer words differ little from their endings.
+MOST_WORDS = 25_000  # Rarer words differ little from their endings.
+LEAST_USES = 2  # A word that a corpus has once, such as a name, must not be found in its table.
 GRID = 128  # Values are multiples of 1/GRID, which store exactly and compress well.
 _ORDERED = [
     TAG[tag] for tag in ["NOUN", "PROPN", "PRON", "VERB", "AUX", "ADP", "ADJ", "SCONJ", "PUNCT"]
@@ -27,17 +28,17 @@ WIDTH = 3 * sum(SIZES) + _PAIRS.shape[1] + len(_ORDERED) + len(UPOS) + 5
 
 
 def fit(texts: Iterable[Text]) -> Table:
-    words, word_counts = count_contexts(texts)
-    endings: dict[Key, int] = {}
-    ending_of = np.array(
-        [endings.setdefault((w[-ENDING:], t), len(endings)) for w, t in words], int
-    )
-    tag_of = np.array([tag for _, tag in endings], int)
+    words, endings, word_counts = count_contexts(texts)
+    endings, ending_of = np.unique(endings, return_inverse=True)
     ending_counts = sum_by(ending_of, word_counts, len(endings))
-    tag_counts = sum_by(tag_of, ending_counts, len(UPOS))
-    if len(words) > MOST_WORDS:
-        kept = np.argsort(-_totals(word_counts)[:, 0], kind="stable")[:MOST_WORDS]
-        words, word_counts, ending_of = [words[i] for i in kept], word_counts[kept], ending_of[kept]
+    tag_counts = sum_by(tags_of(endings), ending_counts, len(UPOS))
+
+    kept = _commonest(words, word_counts)
+    kept = kept[np.lexsort((words[kept], ending_of[kept]))]  # Like rows compress well together.
+    words, word_counts, ending_of = words[kept], word_counts[kept], ending_of[kept]
+    is_kept = _totals(ending_counts)[:, 0] >= LEAST_USES
+    endings, ending_counts = endings[is_kept], ending_counts[is_kept]
+    ending_of, tag_of = is_kept.cumsum()[ending_of] - 1, tags_of(endings)
 
     uniform = 1 / np.repeat(np.array(SIZES, "f4"), SIZES)
     p_corpus = _smooth(tag_counts.sum(axis=0, keepdims=True), uniform, 1)
@@ -65,7 +66,13 @@ def fit(texts: Iterable[Text]) -> Table:
     of_endings[:, :first], of_endings[:, first:second] = tag_part[tag_of], ending_part
     of_words[:, :second], of_words[:, second:] = of_endings[ending_of, :second], word_part
     of_endings[:, second:-2] = ending_part[:, :-1]  # An unseen word behaves as its ending does.
-    return Table(SPACE, list(endings), words, vectors, int(n_tag.sum()))
+    return Table(SPACE, endings, words, vectors, int(n_tag.sum()), lacking_tags(n_tag[:, 0]))
+
+
+def _commonest(keys: Array, counts: Array) -> Array:
+    uses = _totals(counts)[:, 0]
+    repeated = np.flatnonzero(uses >= LEAST_USES)
+    return repeated[np.lexsort((keys[repeated], -uses[repeated]))][:MOST_WORDS]
 
 
 def _totals(counts: Array) -> Array:

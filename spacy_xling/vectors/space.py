@@ -7,9 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import XlingError
+from ..text.arrays import Array
 from ..text.text import Text
+from ..text.ud import UPOS
 from . import context, skipgram, word2vec
-from .table import Table
+from .table import Table, tags_of
+
+LEAST_LIKENESS = 0.25  # A cosine. Unrelated spaces are near 0.
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Space:
     width: int
     window: int = 0
     tags: Sequence[Sequence[float]] = ()  # The skip-gram's tag matrix.
+    # Outside vectors carry no name, so they are known by where they put each tag's words.
+    landmarks: Sequence[Sequence[float]] = ()
 
     @classmethod
     def of_skipgram(
@@ -27,6 +33,27 @@ class Space:
         U, Vs = skipgram.train(texts, width=width, window=window, seed=seed)
         space = cls("skipgram", width, window, U.tolist())
         return space, [skipgram.table(space.name, text, V) for text, V in zip(texts, Vs)]
+
+    @classmethod
+    def of_outside(cls, tables: Sequence[Table]) -> "Space":
+        widths = {table.vectors.shape[1] for table in tables}
+        if len(widths) > 1:
+            raise XlingError(
+                f"The vectors have different sizes, {widths}. They must share a space."
+            )
+        return cls(word2vec.SPACE, widths.pop(), landmarks=[_layout(t).tolist() for t in tables])
+
+    def check(self, table: Table, origin: object) -> None:
+        if (table.space, table.vectors.shape[1]) != (self.name, self.width):
+            raise XlingError(
+                f"{origin} holds {table.space} vectors, but this parser reads {self.name} "
+                "ones. Make the table with `spacy xling vectors`, giving this parser as --model."
+            )
+        if self.landmarks and max(np.array(self.landmarks) @ _layout(table)) < LEAST_LIKENESS:
+            raise XlingError(
+                f"{origin} holds vectors of another space than this parser was trained in: its "
+                "nouns, verbs and so on lie elsewhere. Use vectors aligned with the sources' own."
+            )
 
     @property
     def name(self) -> str:
@@ -50,6 +77,14 @@ class Space:
                 "Make its table with `spacy xling vectors INPUT --word2vec FILE`."
             )
         return self.empty()
+
+
+def _layout(table: Table) -> Array:
+    """Where each tag's words lie from the middle of all, as one vector of length 1."""
+    counts = np.bincount(tags_of(table.words), minlength=len(UPOS))[:, None]
+    means = table.vectors[: len(UPOS)]
+    offsets = (means - (counts * means).sum(axis=0) / max(counts.sum(), 1)) * np.sqrt(counts)
+    return offsets.ravel() / max(np.linalg.norm(offsets), 1e-9)
 
 
 CONTEXT = Space(context.SPACE, context.WIDTH)

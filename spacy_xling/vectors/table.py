@@ -1,85 +1,169 @@
 """The vectors of one language."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import count
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .. import storage
-from ..text.arrays import Array, distinct
-from ..text.column import normalise
+from ..text.arrays import Array
+from ..text.spellings import Spellings
 from ..text.text import Text
-from ..text.ud import UPOS
+from ..text.ud import TAG, UPOS
 
-ENDING = 2  # Letters.
 PRECISION = "<f2"  # Vectors are rounded to this when made, so that storing them loses nothing.
-Key = tuple[str, int]  # A word or an ending, with its tag.
+TAG_BITS = 5
+LEAST_TO_JUDGE, RAREST_TAG = 2000, 20_000  # Words: to tell what a tagset lacks, and for each use.
+Credit = dict[str, str]
+
+
+def keys_of(hashes: Array, tags: Array) -> Array:
+    """A number for each word or ending with its tag."""
+    return hashes << TAG_BITS | tags
+
+
+def tags_of(keys: Array) -> Array:
+    return keys & (1 << TAG_BITS) - 1
+
+
+def lacking_tags(tag_counts: Array) -> list[str]:
+    size = tag_counts.sum()
+    is_lacking = (tag_counts * RAREST_TAG < size) & (size >= LEAST_TO_JUDGE)
+    return [UPOS[tag] for tag in np.flatnonzero(is_lacking)]
 
 
 @dataclass(frozen=True)
 class Table:
     """A row for each tag, then for each ending, then for each word.
 
-    An unseen word takes its ending's row, else its tag's. `space` names the meaning of the
-    coordinates: a parser reads only the tables of the space that it was trained in.
+    Endings and words are known by hashes, in an order that owes nothing to the text's. An unseen
+    word takes its ending's row, else its tag's. `space` names the meaning of the coordinates: a
+    parser reads only the tables of the space that it was trained in.
     """
 
     space: str
-    endings: list[Key]
-    words: list[Key]
+    endings: Array
+    words: Array
     vectors: Array
     text_size: int  # How many words of text it was made from.
+    lacking: Sequence[str] = ()  # The tags that the text does without.
+    credits: Sequence[Credit] = ()
+    has_rare_words: bool = False  # It may hold words that its text has only once.
 
     @classmethod
     def empty(cls, space: str, width: int) -> "Table":
-        return cls(space, [], [], np.zeros((len(UPOS), width), "f4"), 0)
+        return cls(space, np.zeros(0, int), np.zeros(0, int), np.zeros((len(UPOS), width), "f4"), 0)
 
     @classmethod
     def of_words(cls, space: str, text: Text, vectors: Mapping[str, Array], width: int) -> "Table":
         """A table for the text from vectors of bare words. A tag's row is its words' mean."""
-        words = [key for key in text.types[0] if key[0] in vectors]
-        rows = np.array([vectors[word] for word, _ in words], "f4").reshape(len(words), width)
-        members = np.array([tag for _, tag in words], int) == np.arange(len(UPOS))[:, None]
+        words, tags, _ = text.words.pairs(text.tags)
+        keys = keys_of(Spellings.of(text.words.values).words[words], tags)
+        forms = [text.words.values[word] for word in words]
+        kept = [pair for pair in np.argsort(keys) if forms[pair] in vectors]
+        rows = np.array([vectors[forms[pair]] for pair in kept], "f4").reshape(len(kept), width)
+        members = tags[kept] == np.arange(len(UPOS))[:, None]
         means = members @ rows / np.maximum(members.sum(axis=1, keepdims=True), 1)
         rounded = np.vstack([means, rows]).astype(PRECISION).astype("f4")
-        return cls(space, [], words, rounded, len(text))
+        lacking = lacking_tags(np.bincount(text.tags, minlength=len(UPOS)))
+        return cls(space, keys[:0], keys[kept], rounded, len(text), lacking, has_rare_words=True)
 
     @cached_property
-    def _row_of(self) -> Callable[[str, int], int]:
-        first_word = len(UPOS) + len(self.endings)
-        endings = dict(zip(self.endings, count(len(UPOS))))
-        words = dict(zip(self.words, count(first_word)))
+    def _index(self) -> tuple[Array, Array]:
+        """All the keys in order, and their rows."""
+        keys = np.concatenate([np.arange(len(UPOS)), self.endings, self.words])
+        rows = np.argsort(keys)
+        return keys[rows], rows
 
-        @lru_cache(1 << 17)
-        def row_of(form: str, tag: int) -> int:
-            word = normalise(form)
-            return words.get((word, tag)) or endings.get((word[-ENDING:], tag), tag)
+    def rows(self, spellings: Spellings, forms: Array, tags: Array) -> Array:
+        """The row for each of these forms with its tag."""
+        keys, rows = self._index
+        found = tags
+        for hashes in (spellings.endings, spellings.words):
+            wanted = keys_of(hashes[forms], tags)
+            places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+            found = np.where(keys[places] == wanted, rows[places], found)
+        return found
 
-        return row_of
+    def lookup(self, text: Text) -> Array:
+        """Each word's vector."""
+        return self.vectors[self.rows(text.spellings, text.forms.ids, text.tags)]
 
-    def lookup(self, text: Text) -> tuple[Array, Array]:
-        """The distinct vectors that the text needs, and which of them is at each position."""
-        forms, tags, ids = text.forms.paired(text.tags)
-        rows, types = distinct(np.fromiter(map(self._row_of, forms, tags), int, len(tags)))
-        return self.vectors.take(rows, axis=0), types[ids]
+    def coverage(self, text: Text) -> float:
+        """The share of the text's words that have rows of their own. Marks and numbers apart."""
+        rows = self.rows(text.spellings, text.forms.ids, text.tags)
+        is_word = (text.tags != TAG["PUNCT"]) & text.forms.map(_has_letter, bool)
+        return float((rows[is_word] >= len(UPOS) + len(self.endings)).sum() / max(is_word.sum(), 1))
+
+    def without_rare_words(self, text: Text) -> "Table":
+        """Fit to share: no word that `text` has only once, nor any that may be as rare.
+
+        A key of our own context vectors always stands for two uses or more, in whatever text.
+        """
+        forms, spellings = text.forms.ids, text.spellings
+        is_kept = [np.ones(len(UPOS), bool)]
+        for keys, hashes in ((self.endings, spellings.endings), (self.words, spellings.words)):
+            used, counts = np.unique(keys_of(hashes[forms], text.tags), return_counts=True)
+            if self.has_rare_words:
+                is_kept.append(np.isin(keys, used[counts > 1]))
+            else:
+                is_kept.append(~np.isin(keys, used[counts == 1]))
+        endings, words = self.endings[is_kept[1]], self.words[is_kept[2]]
+        vectors = self.vectors[np.concatenate(is_kept)]
+        return replace(self, endings=endings, words=words, vectors=vectors, has_rare_words=False)
 
     def to_bytes(self) -> bytes:
-        keys = {"space": self.space, "endings": self.endings, "words": self.words}
-        vectors = storage.pack_array(self.vectors, PRECISION)
-        return storage.pack("vectors table", keys | {"vectors": vectors, "size": self.text_size})
+        content = {
+            "space": self.space,
+            "endings": self.endings.astype("<i8").tobytes(),
+            "words": self.words.astype("<i8").tobytes(),
+            "vectors": storage.pack_array(self.vectors),
+            "text_size": self.text_size,
+            "lacking": self.lacking,
+            "credits": self.credits,
+            "has_rare_words": self.has_rare_words,
+        }
+        return storage.pack("vectors table", content)
 
     @classmethod
     def from_bytes(cls, data: bytes, origin: object = "The table") -> "Table":
-        def build(space: str, endings: Any, words: Any, vectors: Any, size: int) -> Table:
-            keys = [list(map(tuple, pairs)) for pairs in (endings, words)]
-            return cls(space, keys[0], keys[1], storage.unpack_array(vectors), size)
+        def build(endings: bytes, words: bytes, vectors: Any, **plain: Any) -> Table:
+            return cls(
+                endings=np.frombuffer(endings, "<i8").astype(int),
+                words=np.frombuffer(words, "<i8").astype(int),
+                vectors=storage.unpack_array(vectors),
+                **plain,
+            )
 
-        return storage.unpack("vectors table", data, origin, build)
+        return storage.unpack("vectors table", data, origin, build, _migrate)
 
     @classmethod
     def load(cls, path: str | Path) -> "Table":
         return cls.from_bytes(Path(path).read_bytes(), path)
+
+
+def _has_letter(form: str) -> bool:
+    return any(map(str.isalpha, form))
+
+
+def _migrate(version: int, stored: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 lists every ending and word as text with its tag, in order of appearance."""
+    keys, order = {}, [np.arange(len(UPOS))]
+    for name in ("endings", "words"):
+        spellings = Spellings.of([form for form, _ in stored[name]])
+        found = keys_of(getattr(spellings, name), np.array([tag for _, tag in stored[name]], int))
+        keys[name] = np.sort(found).astype("<i8").tobytes()
+        order.append(sum(map(len, order)) + np.argsort(found))
+    used = {UPOS[tag] for _, tag in stored["endings"] + stored["words"]}
+    return keys | {
+        "space": stored["space"],
+        "vectors": storage.pack_array(
+            storage.unpack_array(stored["vectors"])[np.concatenate(order)]
+        ),
+        "text_size": stored["size"],
+        "lacking": [tag for tag in UPOS if tag not in used and stored["size"] >= LEAST_TO_JUDGE],
+        "has_rare_words": True,
+    }

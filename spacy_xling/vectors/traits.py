@@ -42,35 +42,35 @@ MARKS = (
 )
 _FIRST_MARK = len(UPOS)
 _CAPITAL, _DIGIT, _FIRST_RHYME = range(_FIRST_MARK + len(MARKS), _FIRST_MARK + len(MARKS) + 3)
+GUESSED_BIT = _FIRST_RHYME + 6
 _pack = struct.Struct("4q").pack  # Bytes join into an array far faster than tuples do.
 
 
 def traits(text: Text) -> Array:
     """The bits of each word, with shape (n, 2): tag and spelling, then morphology."""
     bits = np.empty((len(text), 2), np.int64)
-    for column, describe, strings, first_bit in (
-        (0, _spelling, text.forms, _FIRST_RHYME),
-        (1, _morphology, text.feats, len(FEATURES)),
-    ):
-        described = np.frombuffer(b"".join(map(describe, strings.values)), np.int64).reshape(-1, 4)
-        _spread(described, strings.ids, text.starts, first_bit, bits[:, column])
-    bits[:, 0] |= 1 << text.tags
+    # A word's bits rest on its first letter alone, and those repeat even in unseen text.
+    openings = [form[0] if form[0].isalnum() else form for form in text.forms.values]
+    own, is_word = np.divmod(np.fromiter(map(_spelling, openings), int, len(openings)), 2)
+    spellings = np.column_stack([own, text.spellings.rhymes * is_word[:, None]])
+    _spread(spellings, text.forms.ids, text.starts, _FIRST_RHYME, bits[:, 0])
+    features = np.frombuffer(b"".join(map(_morphology, text.feats.values)), np.int64).reshape(-1, 4)
+    _spread(features.copy(), text.feats.ids, text.starts, len(FEATURES), bits[:, 1])
+    bits[:, 0] |= 1 << text.tags | text.is_guessed * (1 << GUESSED_BIT)
     return bits
 
 
-@lru_cache(1 << 17)
-def _spelling(form: str) -> bytes:
-    """The form's bits, then codes for its last letter and its last two."""
-    form = unicodedata.normalize("NFC", form)
-    first, ending = form[0], form.lower()[-2:]
-    if not any(map(str.isalnum, form)):
-        name = unicodedata.name(first, "")
-        for index, parts in enumerate(MARKS):
-            if any(part in name for part in parts):
-                return _pack(1 << _FIRST_MARK + index, 0, 0, 0)
-        return _pack(0, 0, 0, 0)
-    bits = first.isupper() << _CAPITAL | first.isdigit() << _DIGIT
-    return _pack(bits, ord(ending[-1]), ord(ending[0]) << 21 | ord(ending[-1]), 0)
+@lru_cache(1 << 14)
+def _spelling(form: str) -> int:
+    """The form's bits, then one more that tells a word from a mark."""
+    first = unicodedata.normalize("NFC", form)[0]
+    if any(map(str.isalnum, form)):
+        return (first.isupper() << _CAPITAL | first.isdigit() << _DIGIT) << 1 | 1
+    name = unicodedata.name(first, "")
+    for index, parts in enumerate(MARKS):
+        if any(part in name for part in parts):
+            return 1 << _FIRST_MARK + index << 1
+    return 0
 
 
 @lru_cache(1 << 14)
