@@ -11,6 +11,7 @@ from ..errors import XlingError
 from ..text.arrays import starts_of
 from .block import Block, read_cells
 from .fields import Field
+from .tagset import TagMap
 from .words import Sentence
 
 LONGEST_SENTENCE = 100_000  # Words.
@@ -82,6 +83,13 @@ def _word_number(cell: str) -> int:
     if re.fullmatch("[1-9][0-9]{0,8}", cell):
         return int(cell)
     return 0 if re.fullmatch("[0-9]+[-.][0-9]+", cell) else -1
+
+
+def block_of(conllu: bytes) -> Block:
+    """CoNLL-U that we wrote, which needs no tag map and no repairs."""
+    block = Chunk("the output", conllu, range(1, conllu.count(b"\n") + 1)).read()
+    block.map_tags(TagMap(), tidy=False)
+    return block
 
 
 def cut(runs: Iterable[tuple[int, str]], origin: str) -> Iterator[Chunk]:

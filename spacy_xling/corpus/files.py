@@ -64,7 +64,7 @@ def decode(stream: Any, origin: str, encoding: str | None) -> Iterator[tuple[int
     """
     try:
         # Bad bytes come through as surrogates, so that we can say which line they are on.
-        reader = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape")
+        reader = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape", newline="")
     except LookupError:
         raise XlingError(f"Unknown encoding {encoding!r}. Try utf-16, cp1252 or latin-1.") from None
     number = 1
@@ -73,7 +73,11 @@ def decode(stream: Any, origin: str, encoding: str | None) -> Iterator[tuple[int
     try:
         while text := reader.read(READ_SIZE):
             tail = reader.readline(LONGEST_LINE)
+            if tail.endswith("\r"):  # It may be the start of \r\r\n.
+                text, tail = text + tail, reader.readline(LONGEST_LINE)
             text += tail
+            if "\r" in text:  # Python's csv module ends lines in \r\r\n on Windows.
+                text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
             if len(tail) == LONGEST_LINE:
                 problem = f"the line is over {LONGEST_LINE:,} characters. Break it into sentences."
                 raise XlingError.at(origin, number + text.count("\n"), problem)

@@ -57,6 +57,9 @@ class TagMap:
     def get(self, tag: str) -> str | None:
         return self.mapped(tag) or UNIVERSAL.get(tag.upper())
 
+    def names(self, tag: str) -> bool:
+        return bool(self.get(tag))
+
     def resolve(self, upos: str, xpos: str, *, tidy: bool) -> tuple[str, str, str, str]:
         """A word's universal tag, or its own if that is unknown; then what to write for it.
 

@@ -162,7 +162,7 @@ def test_legacy_encodings_need_naming(file):
 
 
 def test_unknown_tags_give_a_starter_map_that_works_once_filled(file, tmp_path):
-    path = file("cat\tnn\nruns\tVB\n\n" + "dog\tnn\n\n" * 12_000 + "the\t#\n")
+    path = file("cat\tnn\nruns\tVB\n\n" + "dog\tnn\ndog\tnn\n\n" * 6_000 + "the\t#\n")
     with pytest.raises(XlingError) as caught:
         sentences(path)
     starter = str(caught.value).partition("\n\n")[2]
