@@ -127,7 +127,7 @@ def _train(model: Layer, spellings: Batch, truths: Array, epochs: int, name: str
         while True:
             for runs in descent.minibatches(spellings.starts, batch_words, random):
                 part, words = spellings.take(runs)
-                part.vectors[random.random(part.vectors.shape) < PIECE_DROPOUT] = DROPPED
+                part.pieces[random.random(part.pieces.shape) < PIECE_DROPOUT] = DROPPED
                 mask = descent.dropout_mask((len(words), model.get_dim("nI")), DROPOUT, random)
                 d_scores, backprop = tagger.probabilities(model, part, mask)
                 right = np.arange(len(words)), truths[words]

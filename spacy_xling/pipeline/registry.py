@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-CONFIDENCE = "head_confidence"
-if not Token.has_extension(CONFIDENCE):
-    Token.set_extension(CONFIDENCE, default=None)
+from . import extensions
+
+extensions.register()
 
 
 @Language.factory(
@@ -26,7 +26,7 @@ if not Token.has_extension(CONFIDENCE):
     },
     default_score_weights={"dep_uas": 0.5, "dep_las": 0.5},
 )
-def make_parser(nlp: Language, name: str, model: Model, keep_heads: bool, confidence: bool) -> Any:
+def make_parser(nlp: Language, name: str, model: Any, keep_heads: bool, confidence: bool) -> Any:
     from .component import XlingParser
 
     return XlingParser(nlp.vocab, model, name, keep_heads=keep_heads, confidence=confidence)
@@ -61,10 +61,10 @@ def split_at_punctuation(doc: Doc) -> Doc:
 
 
 @registry.architectures("spacy_xling.BundledParser.v1")
-def bundled_parser() -> Model:
+def bundled_parser() -> Any:
     from ..parser.parser import Parser
 
-    return Parser.bundled().network
+    return Parser.bundled()
 
 
 @registry.architectures("spacy_xling.Parser.v1")
@@ -77,12 +77,15 @@ def untrained_parser(
     hidden: int,
     activation: str,
     softmax: str,
-) -> Model:
+    constrained: bool = False,
+    piece_rows: int = 0,
+    encoded: int = 0,
+) -> Any:
     from ..parser.network import Design
     from ..parser.parser import Parser
 
-    design = Design(embed, width, encoder, slots, label_width, hidden, activation, softmax)
-    return Parser.untrained(design).network
+    layers = embed, width, encoder, slots, label_width, hidden, activation, softmax
+    return Parser.untrained(Design(*layers, constrained, piece_rows, encoded))
 
 
 @registry.architectures("spacy_xling.Tagger.v1")

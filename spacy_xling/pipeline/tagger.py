@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..compiled import one_blas_thread
 from ..nn.base import Backprop, Layer, layer
-from ..nn.batch import Batch
+from ..nn.batch import ABSENT, Batch
 from ..nn.bits import Bits
 from ..nn.hashed import Hashed
 from ..nn.trunk import Trunk, blocks
@@ -53,7 +53,8 @@ def read(docs: Sequence[Doc], by_sentence: bool) -> tuple[Batch, Array]:
         traits[:, 0] = (table[:, 1].astype(bool) | np.r_[is_space[1:], False])[words]
     sizes = np.bincount(run[words])
     pieces = np.frombuffer(b"".join(map(pieces_of, forms.values)), "<u4").reshape(-1, PIECES)
-    return Batch(pieces.astype(int), forms.ids[words], traits, starts_of(sizes[sizes > 0])), words
+    starts = starts_of(sizes[sizes > 0])
+    return Batch(ABSENT, forms.ids[words], traits, starts, pieces.astype(int)), words
 
 
 def Tagger(*, width: int, rows: int, encoder: Sequence[int | str], by_sentence: bool) -> Layer:
