@@ -7,9 +7,13 @@ vars:
   corpus: "assets/downloads/${vars.lang}/text"
   gold: "assets/downloads/${vars.lang}/test"
   tag_map: "assets/universal.map"
-  # More options for convert and for build, as in "--columns 2,4" and "--licence MIT".
+  # Whether the teacher also reads a pretrained encoder. It needs the extra `encoder`.
+  encoder: false
+  # More options for convert, build and package, as in "--columns 2,4", "--trees my-trees" and
+  # "--version 1.0".
   reading: ""
   building: ""
+  packaging: ""
   # For the workflow `transfer`.
   config: "configs/paper.cfg"
   select: "all"
@@ -27,25 +31,21 @@ workflows:
   paper: [paper-tables]
   benchmark: [accuracy, corrections, raw-text, speed]
 
+# A step that takes the user's paths or options runs through scripts/step.py, which says why.
 commands:
   - name: fetch
     help: Download the language's treebank, unless vars.corpus is your own
     script:
-      - 'python -m spacy xling fetch ${vars.lang} --only-for "${vars.corpus}"'
+      - 'python scripts/step.py fetch ${vars.lang} --only-for "${vars.corpus}"'
     outputs: ["assets/downloads/${vars.lang}"]
 
   - name: convert
     help: Write the corpus as CoNLL-U, without the sentences of the test file
     script:
-      - 'python -m spacy xling convert "${vars.corpus}" --tag-map "${vars.tag_map}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
-    # Two bare variables side by side would be joined into one string, so they are kept apart.
-    deps:
-      - "${vars.corpus}"
-      - "assets/downloads/${vars.lang}/text"
-      - "${vars.tag_map}"
-      - "assets/downloads/${vars.lang}/test"
-      - "${vars.gold}"
+      - 'python scripts/step.py --watch convert "${vars.corpus}" --tag-map "${vars.tag_map}" ${vars.reading} --exclude "${vars.gold}" --output corpus/${vars.lang}.conllu'
+    deps: ["${vars.corpus}"]
     outputs: ["corpus/${vars.lang}.conllu"]
+    no_skip: true
 
   - name: vectors
     help: Compute the language's vectors
@@ -57,24 +57,25 @@ commands:
   - name: build
     help: Learn a tokenizer, a sentence splitter and a tagger, and adapt the parser
     script:
-      - 'python -m spacy xling build corpus/${vars.lang}.conllu --lang ${vars.lang} --vectors training/${vars.lang}.vectors --origin "${vars.corpus}" ${vars.building} --output training/${vars.lang}'
-    deps: ["corpus/${vars.lang}.conllu", "training/${vars.lang}.vectors", "spacy_xling/data/parser.bin"]
+      - 'python scripts/step.py --watch build corpus/${vars.lang}.conllu --lang ${vars.lang} --vectors training/${vars.lang}.vectors --origin "${vars.corpus}" --encoder=${vars.encoder} ${vars.building} --output training/${vars.lang}'
+    deps: ["corpus/${vars.lang}.conllu", "training/${vars.lang}.vectors"]
     outputs: ["training/${vars.lang}"]
+    no_skip: true
 
   - name: evaluate
     help: Score the pipeline on vars.gold, if that has trees, from gold tags and from raw text
     script:
-      - 'python -m spacy xling evaluate "${vars.gold}" --optional --model training/${vars.lang} --output metrics/${vars.lang}.json'
-      - 'python -m spacy xling evaluate "${vars.gold}" --optional --raw --model training/${vars.lang} --output metrics/${vars.lang}-raw.json'
+      - 'python scripts/step.py evaluate "${vars.gold}" --optional --model training/${vars.lang} --output metrics/${vars.lang}.json'
+      - 'python scripts/step.py evaluate "${vars.gold}" --optional --raw --model training/${vars.lang} --output metrics/${vars.lang}-raw.json'
     deps: ["${vars.gold}", "training/${vars.lang}"]
     outputs: ["metrics/${vars.lang}.json", "metrics/${vars.lang}-raw.json"]
 
   - name: package
-    help: Make the wheel, with its scores, credits and licence
+    help: Make the wheel, with its scores, credits and licence, and spacy_xling's own beside it
     script:
-      - "python -m spacy xling package training/${vars.lang} packages --scores metrics/${vars.lang}.json --scores metrics/${vars.lang}-raw.json"
+      - "python scripts/step.py package training/${vars.lang} packages ${vars.packaging} --scores metrics/${vars.lang}.json --scores metrics/${vars.lang}-raw.json"
     deps: ["training/${vars.lang}", "metrics/${vars.lang}.json", "metrics/${vars.lang}-raw.json"]
-    outputs: ["packages/xx_xling_${vars.lang}-0.2.0-py3-none-any.whl"]
+    outputs: ["packages"]
 
   - name: wheels
     help: Run the workflow `all` for each of vars.langs
@@ -101,7 +102,7 @@ commands:
   - name: demo-build
     help: Build a pipeline from the sample
     script:
-      - 'python -m spacy xling build corpus/demo.conllu --lang ga --name demo --vectors training/demo.vectors --credit "The model-labelled Irish sample of spacy_xling" --licence MIT --output training/demo'
+      - 'python scripts/step.py build corpus/demo.conllu --lang ga --name demo --vectors training/demo.vectors --credit "The model-labelled Irish sample of spacy_xling" --licence MIT --output training/demo'
     deps: ["corpus/demo.conllu", "training/demo.vectors", "spacy_xling/data/parser.bin"]
     outputs: ["training/demo"]
 
@@ -117,10 +118,10 @@ commands:
     script:
       - "python -m spacy xling package training/demo packages --scores metrics/demo.json"
     deps: ["training/demo", "metrics/demo.json"]
-    outputs: ["packages/xx_xling_demo-0.2.0-py3-none-any.whl"]
+    outputs: ["packages"]
 
   - name: fetch-sources
-    help: Download the 52 source treebanks
+    help: Download the 100 source treebanks
     script:
       - "python -m spacy xling fetch source"
     outputs: ["assets/downloads/source"]
@@ -128,16 +129,17 @@ commands:
   - name: train
     help: Train a parser by vars.config, on the sources that vars.select names
     script:
-      - 'python -m spacy xling train assets/downloads/source --config "${vars.config}" --select ${vars.select} --target corpus/${vars.lang}.conllu --lang ${vars.lang} ${vars.training} --output training/${vars.lang}-parser'
+      - 'python scripts/step.py train assets/downloads/source --config "${vars.config}" --select ${vars.select} --target corpus/${vars.lang}.conllu --lang ${vars.lang} ${vars.training} --output training/${vars.lang}-parser'
     deps: ["assets/downloads/source", "${vars.config}", "corpus/${vars.lang}.conllu"]
     outputs: ["training/${vars.lang}-parser"]
 
   - name: build-trained
     help: Build the pipeline around that parser, as it is
     script:
-      - 'python -m spacy xling build corpus/${vars.lang}.conllu --lang ${vars.lang} --parser training/${vars.lang}-parser --no-adapt --origin "${vars.corpus}" ${vars.building} --output training/${vars.lang}'
+      - 'python scripts/step.py --watch build corpus/${vars.lang}.conllu --lang ${vars.lang} --parser training/${vars.lang}-parser --no-adapt --origin "${vars.corpus}" ${vars.building} --output training/${vars.lang}'
     deps: ["corpus/${vars.lang}.conllu", "training/${vars.lang}-parser"]
     outputs: ["training/${vars.lang}"]
+    no_skip: true
 
   - name: train-base
     help: Train the bundled parser

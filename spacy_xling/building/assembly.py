@@ -1,15 +1,18 @@
 """An empty pipeline for one language, and its parser's place in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import spacy
 from spacy.language import Language
 
-from .. import __version__
+from .. import __version__, storage
 from ..errors import XlingError
 from ..parser.parser import Parser
 from ..pipeline.component import XlingParser
+from . import credits
+from .credits import Credit
 from .loading import COMPONENT
 
 
@@ -32,13 +35,17 @@ def blank(lang: str, name: str | None = None) -> Language:
         lang="xx", name=f"xling_{name}", version=__version__, requirements=[requirement]
     )
     nlp.meta["description"] = f"A dependency parser for the language {lang}, made by spacy_xling."
-    nlp.meta["xling"] = {"lang": lang}
+    nlp.meta["xling"] = {"lang": lang, "format": storage.FORMAT_VERSION}
     return nlp
 
 
-def add_parser(nlp: Language, parser: Parser) -> None:
+def add_parser(nlp: Language, parser: Parser, corpus: Sequence[Credit] = ()) -> None:
+    """`corpus` credits what the pipeline learned from, besides the parser's own treebanks."""
     model = {"@architectures": "spacy_xling.Parser.v1", **asdict(parser.network.attrs["design"])}
-    component = nlp.add_pipe(COMPONENT, config={"model": model})
+    before = "xling_joiner" if nlp.has_pipe("xling_joiner") else None
+    component = nlp.add_pipe(COMPONENT, config={"model": model}, before=before)
     assert isinstance(component, XlingParser)
     component.parser = parser
-    nlp.meta["sources"] = parser.credits
+    sources = credits.distinct([*corpus, *parser.credits])
+    nlp.meta.update(sources=sources, license=credits.licence_of(sources))
+    nlp.meta["xling"]["corpus"] = credits.distinct(corpus)

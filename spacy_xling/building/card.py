@@ -1,42 +1,65 @@
-"""A pipeline's papers: its meta, its model card, its licence and its credits."""
+"""A pipeline's papers: its model card, its licence and its credits."""
 
-from collections.abc import Sequence
+import html
+import logging
+import re
 from pathlib import Path
 from typing import Any
 
-import srsly
 from jinja2 import Environment, PackageLoader
 
-from ..sources import assets
+from ..corpus import files
+from . import loading
+from .credits import is_non_commercial
+from .credits import of_files as credits  # noqa: F401
 
-PARSER_LICENCE = "CC BY-SA 4.0"
-# Licences that allow adaptations to be shared under the parser's own.
-COMPATIBLE = {"PD", "CC0", "MIT", "CC BY 3.0", "CC BY 4.0", "CC BY-SA 3.0", PARSER_LICENCE}
-UNSTATED = "the terms of its corpus"
+log = logging.getLogger(__name__)
 
-
-def licence_of(credits: Sequence[dict[str, str]]) -> str:
-    """Every licence that binds a user, strictest first."""
-    stricter = sorted({credit["license"] for credit in credits} - COMPATIBLE)
-    return " and ".join([*stricter, PARSER_LICENCE])
+PAPERS = ("README.md", "LICENSE", "LICENSES_SOURCES")
+_MARKUP = re.compile(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])")  # Inside a word, _ is no markup.
 
 
-def credits(paths: Sequence[Path], name: str | None, licence: str | None) -> list[dict[str, str]]:
-    """Listed assets are credited by their content. Other files are as the user says."""
-    own = {"name": name or "The builder's own tagged text", "license": licence or UNSTATED}
-    found = [assets.credits_of([path]) for path in paths]
-    known = list({credit["name"]: credit for some in found for credit in some}.values())
-    return known + [own] * bool(name or licence or not all(found))
+def write(meta: dict[str, Any], folder: Path, earlier: Path | None = None) -> None:
+    """What the user changed in the papers of the `earlier` folder is kept."""
+    for name in PAPERS:
+        page = render(name, meta)
+        if earlier and (earlier / name).is_file():
+            page = _revised(earlier / name, render(name, loading.meta_of(earlier)), page)
+        (folder / name).write_text(page, "utf-8")
 
 
-def write(meta: dict[str, Any], folder: Path) -> None:
-    credits = [*meta.get("xling", {}).get("corpus", []), *meta.get("sources", [])]
-    credits = list({credit["name"]: credit for credit in credits}.values())
-    meta = {**meta, "license": licence_of(credits), "sources": credits}
+def render(name: str, meta: dict[str, Any]) -> str:
     templates = Environment(
         loader=PackageLoader("spacy_xling"), trim_blocks=True, keep_trailing_newline=True
     )
-    srsly.write_json(folder / "meta.json", meta)
-    for name in ("README.md", "LICENSE", "LICENSES_SOURCES"):
-        page = templates.get_template(f"{name}.jinja").render({"xling": {}, **meta})
-        (folder / name).write_text(page, "utf-8")
+    templates.filters["text"] = as_text
+    templates.tests["non_commercial"] = is_non_commercial
+    return templates.get_template(f"{name}.jinja").render({"xling": {}, **meta})
+
+
+def as_text(words: str) -> str:
+    """Markdown that shows these very characters."""
+    return html.escape(_MARKUP.sub(r"\\\g<0>", " ".join(words.split())), quote=False)
+
+
+def _revised(path: Path, old: str, new: str) -> str:
+    """The user's copy of the page `old`, with the sections that `new` changes put in."""
+    page = "".join(f"{line}\n" for _, line in files.read_lines(path))
+    if page == old:
+        return new
+    before, after = _sections(old), _sections(new)
+    for heading in before | after:
+        was, now = before.get(heading, ""), after.get(heading, "")
+        if was and was in page:
+            page = page.replace(was, now, 1)
+        elif now not in (was, ""):
+            if was:
+                log.warning("You have edited %s, so its new %r is at the end", path, heading)
+            page += f"\n{now}\n"
+    return page
+
+
+def _sections(page: str) -> dict[str, str]:
+    """By their first lines."""
+    sections = (section.strip() for section in re.split(r"(?m)^(?=#+ )", page))
+    return {section.partition("\n")[0]: section for section in sections if section}

@@ -19,7 +19,7 @@ from ..parser.parser import Parser
 from ..sources import assets
 from ..text.text import Text, opening, up_to
 from ..vectors.table import Table
-from . import assembly, card, front, loading, saving
+from . import assembly, credits, front, loading, saving, taught
 
 log = logging.getLogger(__name__)
 
@@ -71,12 +71,16 @@ def build(
     if trees:
         log.info("Learning from %d corrected trees", corrected.sentence_count)
         model = tuning.teach(model, corrected, text)
-    assembly.add_parser(nlp, model)
 
     used = files.expand([Path(origin)]) if origin else corpus.paths
-    credits = card.credits(used, credit, licence) + assets.credits_of(corrections.paths)
+    base = loading.meta_of(Path(parser)) if parser else {}
+    owed = credits.of_files(used, credit, licence) + assets.credits_of(corrections.paths)
+    assembly.add_parser(nlp, model, owed + base.get("xling", {}).get("corpus", []))
     nlp.meta["xling"].update(
-        words=len(text), trees=corrected.fingerprints(), corpus=credits
+        words=len(text),
+        trees=corrected.fingerprints(),
+        taught=sorted({*taught.marks(corrected), *base.get("xling", {}).get("taught", [])}),
+        vectors=model.space.method,
     )
     if folder:
         saving.save(nlp, folder)

@@ -24,6 +24,7 @@ def marks(text: Text) -> list[str]:
 def was_taught(model: str | Path | None, text: Text) -> Array:
     """For each sentence, whether the pipeline learned from a corrected tree of it."""
     facts = loading.facts_of(model) if model else {}
+    found = np.isin(marks(text), facts.get("taught", []))
     if facts.get("trees"):  # Format 1 hashed whole sentences.
-        return np.isin(text.fingerprints(), facts["trees"])
-    return np.isin(marks(text), facts.get("taught", []))
+        found |= np.isin(text.fingerprints(), facts["trees"])
+    return found

@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from ..errors import XlingError
+from . import variables
 
 COMMANDS = (
     *("parse", "build", "package", "evaluate", "convert", "sources", "suggest", "report"),
@@ -60,3 +61,5 @@ def xling() -> None:
 
 
 spacy_app.add_typer(app, name="xling")
+if sys.argv[1:3] == ["project", "run"]:
+    sys.argv[3:] = variables.escaped(sys.argv[3:])

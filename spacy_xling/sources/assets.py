@@ -7,10 +7,12 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
 
 from .. import storage
 from ..errors import XlingError
@@ -20,6 +22,10 @@ log = logging.getLogger(__name__)
 
 HOST = "https://raw.githubusercontent.com"
 TIMEOUT = 10  # Seconds of silence.
+# A busy server is asked again, after as long as its Retry-After says. A missing one is not.
+RETRY = Retry(
+    total=5, connect=0, read=1, backoff_factor=0.5, status_forcelist=[429, *range(500, 600)]
+)
 LEAST_TEXT = 2000  # Words that a language needs outside its test file for that to stay a test.
 
 
@@ -64,11 +70,9 @@ class Asset:
         if self.is_at(path):
             return path
         mirror = os.environ.get("XLING_MIRROR") or HOST
-        address = mirror.rstrip("/") if "://" in mirror else Path(mirror).resolve().as_uri()
         try:
-            with urlopen(f"{address}/{quote(self.path)}", timeout=TIMEOUT) as response:
-                data = response.read()
-        except (OSError, HTTPException) as error:
+            data = _read(mirror, self.path)
+        except OSError as error:
             raise XlingError(
                 f"Could not get {self.path} from {mirror}: {error}. With no network, set "
                 "XLING_MIRROR to a folder or URL that holds the files, or run "
@@ -82,6 +86,20 @@ class Asset:
         storage.write_bytes(path, data)
         log.info("Fetched %s", path)
         return path
+
+
+def _read(mirror: str, path: str) -> bytes:
+    root = mirror.rstrip("/") if "://" in mirror else Path(mirror).resolve().as_uri()
+    address = f"{root}/{quote(path)}"
+    if not address.startswith("http"):
+        with urlopen(address, timeout=TIMEOUT) as file:
+            return file.read()
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        response = session.get(address, timeout=TIMEOUT)
+        response.raise_for_status()
+        return response.content
 
 
 def _rows(name: str) -> list[dict[str, str]]:
