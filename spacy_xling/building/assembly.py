@@ -11,8 +11,8 @@ from .. import __version__, storage
 from ..errors import XlingError
 from ..parser.parser import Parser
 from ..pipeline.component import XlingParser
+from ..vectors.table import Credit
 from . import credits
-from .credits import Credit
 from .loading import COMPONENT
 
 
@@ -41,7 +41,7 @@ def blank(lang: str, name: str | None = None) -> Language:
 
 def add_parser(nlp: Language, parser: Parser, corpus: Sequence[Credit] = ()) -> None:
     """`corpus` credits what the pipeline learned from, besides the parser's own treebanks."""
-    model = {"@architectures": "spacy_xling.Parser.v1", **asdict(parser.network.attrs["design"])}
+    model = {"@architectures": "spacy_xling.Parser.v1", **asdict(parser.design)}
     before = "xling_joiner" if nlp.has_pipe("xling_joiner") else None
     component = nlp.add_pipe(COMPONENT, config={"model": model}, before=before)
     assert isinstance(component, XlingParser)

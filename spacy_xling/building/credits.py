@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..sources import assets
-
-Credit = dict[str, str]  # With a name and a license, and perhaps an author and a url.
+from ..vectors.table import Credit
 
 PARSER_LICENCE = "CC BY-SA 4.0"
 # Licences that allow adaptations to be shared under the parser's own.

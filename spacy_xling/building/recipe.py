@@ -15,9 +15,10 @@ from ..corpus.reader import Corpus
 from ..corpus.reading import Reading
 from ..errors import XlingError
 from ..learning import tuning
+from ..learning.knowledge import Knowledge
 from ..parser.parser import Parser
 from ..sources import assets
-from ..text.text import Text, opening, up_to
+from ..text.text import Text, up_to
 from ..vectors.table import Table
 from . import assembly, credits, front, loading, saving, taught
 
@@ -62,15 +63,13 @@ def build(
     first = up_to(front.OPENING, blocks)
     text = Text.join([block.text for block in first])
 
-    front.add_front(nlp, first, dev=held_out, with_tagger=tagger)
+    predicted = front.add_front(nlp, first, dev=held_out, with_tagger=tagger)
     unseen = corrected.without(set(text.fingerprints())) if trees else corrected
     texts = chain([text, unseen], (block.text for block in blocks))
     model = _with_vectors(model, texts, _path(vectors))
-    if adapt:
-        model = tuning.adapt(model, opening([text], tuning.OPENING))
-    if trees:
-        log.info("Learning from %d corrected trees", corrected.sentence_count)
-        model = tuning.teach(model, corrected, text)
+    model = tuning.student(
+        model, text, Knowledge(trees=corrected), adapt=adapt, predicted=predicted
+    )
 
     used = files.expand([Path(origin)]) if origin else corpus.paths
     base = loading.meta_of(Path(parser)) if parser else {}
