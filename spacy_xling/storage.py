@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import signal
 import tempfile
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,12 +23,42 @@ Migration = Callable[[int, dict[str, Any]], dict[str, Any]]
 
 
 @contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A folder that is gone afterwards, even if the process is told to stop."""
+    with _unwinding(), tempfile.TemporaryDirectory(dir=parent, prefix=".xling-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def _unwinding() -> Iterator[None]:
+    """By default, SIGTERM and SIGHUP end Python without running any cleanup."""
+    owner = os.getpid()
+
+    def leave(number: int, frame: object) -> None:
+        if os.getpid() != owner:  # A forked worker inherits this, and has nothing to clean.
+            os._exit(128 + number)
+        signal.signal(number, signal.SIG_IGN)  # A second one must not cut the cleanup short.
+        raise SystemExit(128 + number)
+
+    stops = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    may_handle = threading.current_thread() is threading.main_thread()
+    ours = [n for n in stops if may_handle and signal.getsignal(n) == signal.SIG_DFL]
+    for number in ours:
+        signal.signal(number, leave)
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, and put the file or folder made there in `path`'s place on success."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".xling-") as folder:
-        new, old = Path(folder, "new"), Path(folder, "old")
+    with scratch_folder(path.parent) as folder:
+        new, old = folder / "new", folder / "old"
         yield new
         if path.exists():
             shutil.copymode(path, new)
@@ -61,7 +93,13 @@ def pack(kind: str, content: dict[str, Any]) -> bytes:
     return srsly.msgpack_dumps({"kind": kind, "version": FORMAT_VERSION, "body": body})
 
 
-def unpack(kind: str, data: bytes, origin: object, build: Callable[..., Stored], migrate: Migration | None = None) -> Stored:
+def unpack(
+    kind: str,
+    data: bytes,
+    origin: object,
+    build: Callable[..., Stored],
+    migrate: Migration | None = None,
+) -> Stored:
     """Check what `pack` wrote, and call `build` with its fields.
 
     `migrate` is told an earlier version with its fields, and returns today's.

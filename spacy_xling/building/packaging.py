@@ -8,7 +8,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from datetime import UTC, datetime
@@ -38,13 +37,13 @@ def wheel(
     loading.load(folder)  # A damaged pipeline must not become a wheel.
     if not (folder / loading.COMPONENT / seal.FILE_NAME).is_file():
         log.warning("spaCy saved %s, so its vocab holds the words of any text it had read", folder)
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "pipeline")
+    with storage.scratch_folder() as scratch:
+        copy = scratch / "pipeline"
         for name in _own_files(folder, meta):
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(folder / name, copy / name)
         saving.finish(copy, meta, earlier=folder)
-        built = _build(copy, Path(scratch, "projects"))
+        built = _build(copy, scratch / "projects")
         path, library = output / built.name, own_wheel.write(output)
         if path.exists():
             log.warning("%s is replaced, but pip keeps an installed copy of that version", path)
