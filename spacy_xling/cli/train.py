@@ -5,14 +5,15 @@ from typing import Annotated, Any
 import srsly
 from typer import Argument, Option
 
-from ..building import assembly, card, saving
+from ..building import assembly, credits, saving
 from ..corpus.files import read_lines
 from ..corpus.output import protect
 from ..corpus.reading import Reading
 from ..errors import XlingError
-from ..learning import transfer
+from ..learning import interpreter, transfer
 from ..learning.checkpoint import Checkpoint
 from ..learning.configs import Recipe
+from ..learning.interpreter import Interpreter
 from ..sources.names import language_of
 from ..text.text import Text
 from ..vectors import word2vec as outside
@@ -45,16 +46,19 @@ def train(
 ) -> None:
     """Train a parser on source treebanks, for `parse --model` or `build --parser`.
 
-    If it is interrupted, the same command goes on from its last minute.
+    A config with an [encoder] section trains a teacher for --teacher instead. If it is
+    interrupted, the same command goes on from its last minute.
     """
     protect(output, reading.tag_map, *sources, target, config)
-    saving.check_replaceable(output)
-    nlp = assembly.blank(lang)
     recipe = Recipe.load(config, dict(map(_setting, settings or ())))
+    if not (recipe.pretrained and (output / interpreter.FILE_NAME).is_file()):
+        saving.check_replaceable(output)
+    nlp = assembly.blank(lang)
     corpora = {name: reading.corpus(paths) for name, paths in _treebanks(sources).items()}
     treebanks = {name: corpus.trees() for name, corpus in corpora.items()}
     text = reading.corpus([target]).text() if target else None
     chosen = {name: treebanks[name] for name in transfer.choose(select, treebanks, lang, text)}
+    credited = credits.of_files([p for name in chosen for p in corpora[name].paths], None, None)
     log.info("Training on %s", ", ".join(chosen))
 
     def read_outside(name: str, text: Text) -> Table:
@@ -64,13 +68,17 @@ def train(
     key = f"{lang}-target"
     texts = chosen | ({key: text} if text else {})
     space, tables = transfer.embed(recipe, texts, read_outside if word2vec else None)
-    credits = card.credits([path for name in chosen for path in corpora[name].paths], None, None)
     checkpoint = Checkpoint.beside(output, transfer.digest(recipe, chosen, tables))
-    parser = transfer.train(recipe, chosen, space, tables, credits, "Training", checkpoint)
-    if text:
-        parser = parser.with_table(tables.get(key) or space.fit([text]))
-    assembly.add_parser(nlp, parser)
-    saving.save(nlp, output)
+    if recipe.pretrained:
+        store = output.resolve().with_name(f"{output.resolve().name}-encoded")
+        trained = Interpreter.train(recipe, chosen, credited, store, checkpoint)
+        trained.save(output / interpreter.FILE_NAME)
+    else:
+        parser = transfer.train(recipe, chosen, space, tables, credited, "Training", checkpoint)
+        if text:
+            parser = parser.with_table(tables.get(key) or space.fit([text]))
+        assembly.add_parser(nlp, parser)
+        saving.save(nlp, output)
     checkpoint.remove()
     log.info("Wrote %s", output)
 

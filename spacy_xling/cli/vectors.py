@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..building import card, loading
+from ..building import credits, loading
 from ..corpus.files import read_lines
 from ..corpus.output import protect, write
 from ..corpus.reading import Reading
@@ -44,6 +44,6 @@ def vectors(
         _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
     else:
         table = (loading.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
-    table = replace(table, credits=card.credits(corpus.paths, None, None))
+    table = replace(table, credits=credits.of_files(corpus.paths, None, None))
     write(output, [table.to_bytes()])
     log.info("Wrote vectors for %d words to %s", len(table.words), output)
