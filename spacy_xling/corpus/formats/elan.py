@@ -1,0 +1,112 @@
+"""ELAN's .eaf files."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .. import sentences, xml_tree
+from ..analyses import analysed
+from ..input_file import InputFile
+from ..interlinear import tiers
+from ..interlinear.alignment import align
+from ..interlinear.eaf import Annotation, Tier, read_tiers
+from ..interlinear.eaf_roles import Layout, find_layouts, language_of
+from ..interlinear.morphs import Morph, known, word_of
+from ..punctuation import close_up, detach
+from ..words import Sentence, Word
+
+_FIELDS = ("tag", "gloss", "lemma")
+
+
+def fit(file: InputFile) -> bool:
+    return xml_tree.root_name(file.head) == "ANNOTATION_DOCUMENT"
+
+
+def read(file: InputFile) -> Iterator[Sentence]:
+    every_tier = read_tiers(file)
+    layouts = find_layouts(every_tier, file)
+    for layout in layouts:
+        file.say(f"ELAN; {tiers.describe(layout.names())}")
+    roots = {layout.word.lineage[0] for layout in layouts}
+    if unread := [t.name for t in every_tier if not t.parent and t.values and t not in roots]:
+        file.say(f"not read, with all that hangs from them: {', '.join(unread)}")
+    utterances = [(one, layout) for layout in layouts for one in layout.utterance.annotations]
+    utterances.sort(key=lambda pair: pair[0].start)
+    for utterance, layout in utterances:
+        words, comments = _words(utterance, layout, file), _comments(utterance, layout)
+        if not words and utterance.value:
+            file.note(utterance.line, "an utterance is skipped, as it is not split into words")
+        if layout.is_unbroken:
+            yield from sentences.group(words, file)
+        else:
+            yield Sentence(words, comments)
+
+
+def _words(utterance: Annotation, layout: Layout, file: InputFile) -> list[Word]:
+    if layout.word is layout.utterance:  # Each tier has the whole sentence, split by spaces.
+        lines = {"word": utterance.value}
+        for role in ("morph", *_FIELDS):
+            for tier in layout.roles[role][:1]:
+                lines[role] = " ".join(one.value for one in tier.under(utterance, layout.word))
+        return align(lines, utterance.line, file)
+    words = []
+    for annotation in layout.word.under(utterance, layout.utterance):
+        if annotation.value:
+            word = _word(annotation, layout, file)
+            words += detach(word, word.misc.get("MSeg", ""))
+    close_up(words)
+    return words
+
+
+def _word(annotation: Annotation, layout: Layout, file: InputFile) -> Word:
+    whole, morphs = Morph(annotation.value), []
+    competing = False
+    for role in _FIELDS:
+        for tier in layout.roles[role]:
+            if not layout.is_of_morphs(tier):
+                values = [one.value for one in tier.under(annotation, layout.word)]
+                competing |= role != "gloss" and len(values) > 1
+                if values and not getattr(whole, role):
+                    setattr(whole, role, "-".join(values) if role == "gloss" else values[0])
+    for morph_tier in layout.roles["morph"]:
+        for one in morph_tier.under(annotation, layout.word):
+            morphs.append(morph := Morph(one.value))
+            for role in _FIELDS:
+                below = (a.value for t in layout.roles[role] for a in t.under(one, morph_tier))
+                setattr(morph, role, next(below, ""))
+    if competing:
+        file.note(annotation.line, "a word has several analyses, and the first is taken")
+    if not morphs and re.search(r"\w[-=]\w", whole.tag):
+        whole, morphs = replace(whole, tag=""), [replace(whole, form="")]
+    word = word_of(annotation.line, whole, morphs)
+    for tier in layout.roles["analysis"] if known(word.tag) else ():
+        # The other tags of an analyser, as Sg+Nom, hang from the part of speech.
+        assert tier.parent
+        for tag in tier.parent.under(annotation, layout.word)[:1]:
+            rest = [one.value for one in tier.under(tag, tier.parent)][:1]
+            tags = [word.tag, *filter(None, "".join(rest).split("+"))]
+            word = analysed(word.line, word.form, word.lemma, tags)
+    return word
+
+
+def _comments(utterance: Annotation, layout: Layout) -> dict[str, str]:
+    def value_of(tier: Tier) -> str:
+        """The tier hangs from the utterance, or from an annotation above it."""
+        holder: Annotation | None = utterance
+        for owner in reversed(layout.utterance.lineage):
+            if holder and owner in tier.lineage:
+                return " ".join(one.value for one in tier.under(holder, owner))
+            holder = holder and holder.parent
+        return ""
+
+    reference = "".join(map(value_of, layout.roles["reference"]))
+    comments = {"sent_id": reference, "ref": reference, "speaker": layout.speaker}
+    comments["text"] = "".join(map(value_of, layout.roles["text"]))
+    timed: Annotation | None = utterance
+    while timed and not timed.is_timed:
+        timed = timed.parent
+    if timed:
+        comments |= {"begin_ms": f"{timed.start:.0f}", "end_ms": f"{timed.end:.0f}"}
+    for tier in layout.roles["translation"]:
+        comments[tiers.translation_comment(language_of(tier))] = value_of(tier)
+    return comments

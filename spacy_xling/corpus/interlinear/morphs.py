@@ -1,0 +1,75 @@
+"""From a word's morphs to its tag, lemma, gloss and segmentation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..glosses import is_lexical
+from ..punctuation import is_punctuation
+from ..words import Word
+
+JOINERS = ("-", "=", "~")
+_NOTHING = re.compile(r"[-=~]?(<not sure>|\*+|\?+|_)[-=~]?", re.I)
+
+
+@dataclass(slots=True)
+class Morph:
+    """Affixes and clitics have a hyphen or = on the side that joins."""
+
+    form: str = ""
+    gloss: str = ""
+    tag: str = ""
+    lemma: str = ""
+    is_affix: bool = False  # Where the file says so in another way.
+
+    @property
+    def is_bound(self) -> bool:
+        shown = self.form or self.tag
+        return self.is_affix or shown.startswith(JOINERS) or shown.endswith(JOINERS)
+
+
+def known(value: str) -> str:
+    """Nothing, for the ways to write that a tag or gloss is not known yet."""
+    return "" if _NOTHING.fullmatch(value) else value
+
+
+def word_of(line: int, whole: Morph, morphs: Sequence[Morph] = ()) -> Word:
+    """`whole` has what the file says of the word itself. Its stem gives what that lacks."""
+    if is_punctuation(whole.form) and not known(whole.tag) and not morphs:
+        return Word(line, whole.form, "PUNCT" if known(whole.form) or whole.form == "?" else "")
+    morphs = [piece for morph in morphs if morph.form not in JOINERS for piece in _pieces(morph)]
+    free = [morph for morph in morphs if not morph.is_bound] or morphs[: len(morphs) == 1]
+    stem = next((morph for morph in free if known(morph.tag)), free[0] if free else Morph())
+    tag = known(whole.tag) or known(stem.tag).strip("-=") or known(stem.tag)
+    misc = {
+        "Gloss": _joined(morphs, [morph.gloss for morph in morphs]) or known(whole.gloss),
+        "MSeg": _joined(morphs, [morph.form for morph in morphs]),
+    }
+    return Word(line, whole.form, tag, known(whole.lemma) or known(stem.lemma), misc=misc)
+
+
+def _pieces(morph: Morph) -> list[Morph]:
+    """Split t-r-en, glossed INC-3SG-do and tagged TAM-AGR-V. A lone pro-form stays whole."""
+    if "-" not in morph.tag and "=" not in morph.tag or morph.is_bound:
+        return [morph]
+    forms, glosses, tags = (re.split("(?=[-=])", cell) for cell in (morph.form, morph.gloss, morph.tag))
+    if len(tags) not in (len(forms), len(glosses)):
+        return [morph]
+    if len(glosses) != len(tags):
+        glosses = [""] * len(tags)
+    if len(forms) != len(tags):
+        forms = glosses
+    stem = max(range(len(tags)), key=lambda i: (is_lexical(glosses[i]), len(forms[i].strip("-="))))
+    return [replace(morph, tag=tags[stem].lstrip("-="))]
+
+
+def _joined(morphs: Sequence[Morph], values: list[str]) -> str:
+    """As dog-PL=TOP, with the morphs' own joiners, and ? for a gap."""
+    values = [known(value).strip("-=~ ") for value in values]
+    if not any(values):
+        return ""
+    parts = [values[0] or "?"]
+    for before, morph, value in zip(morphs, morphs[1:], values[1:]):
+        edges = before.form[-1:] + morph.form[:1]
+        parts += ("=" if "=" in edges else "~" if "~" in edges else "-", value or "?")
+    return "_".join("".join(parts).split())
