@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+from .features import in_order
+
 Features = dict[str, str]
 
 
@@ -20,5 +22,5 @@ def features_in(feats: str) -> Features:
 
 
 def feats_cell(features: Mapping[str, str]) -> str:
-    """In UD's order, which ignores letter case."""
-    return "|".join(sorted(map("=".join, features.items()), key=str.lower)) or "_"
+    """What is not a UD feature is left out."""
+    return in_order("|".join(map("=".join, features.items())))

@@ -40,7 +40,7 @@ def _meaning(tags: tuple[str, ...]) -> tuple[str, str, str, str]:
             features |= pair or known.get(tag) or table("leipzig").get(tag.upper()) or features_in(tag)
     if upos in ("VERB", "AUX") and features.keys() & {"Mood", "Tense"}:
         features.setdefault("VerbForm", "Fin")
-    feats = feats_cell({name: value for name, value in features.items() if name[:1].isupper()})
+    feats = feats_cell(features)
     return upos or own, own if upos else "", feats, "+".join(tags) if len(tags) > 1 else ""
 
 

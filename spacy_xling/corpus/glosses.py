@@ -10,11 +10,13 @@ import numpy as np
 from ..text.column import Column
 from ..text.text import Text
 from ..text.ud import UPOS
-from .abbreviations import Features, feats_cell, features_in, table
+from .abbreviations import Features, feats_cell, table
+from .features import merge
 
 # In lower case, these are abbreviations only as an affix of their own, after the stem.
-_ORDINARY_WORDS = frozenset(
-    ["act", "all", "art", "com", "du", "dual", "f", "ill", "lat", "m", "med", "mid", "nom", "opt", "pass", "past", "pot", "q", "sing", "sup"]
+_ORDINARY_WORDS = (
+    *("act", "all", "art", "com", "du", "dual", "f", "ill", "lat", "m", "med", "mid", "nom"),
+    *("opt", "pass", "past", "pot", "q", "sing", "sup"),
 )
 # A person and number need no full stop after them. A last figure tells LOC1 from LOC2.
 _LABEL = re.compile(r"(?:([123])(SG|PL|DU|NSG)?)?(?:([A-Z]+)[0-9]?)?")
@@ -28,8 +30,8 @@ def with_gloss_features(text: Text, everywhere: bool = False) -> Text:
     """Read the glosses of the sentences that have no features, or add to those `everywhere`."""
     if text.glosses.values in ([], ["_"]):
         return text
-    glosses, tags, ids = text.glosses.paired(np.where(text.tags < 0, UPOS.index("X"), text.tags))
-    found = [features_of(gloss, UPOS[tag]) for gloss, tag in zip(glosses, tags)]
+    glosses, tags, ids = text.glosses.pairs(np.where(text.tags < 0, UPOS.index("X"), text.tags))
+    found = [features_of(text.glosses.values[at], UPOS[tag]) for at, tag in zip(glosses, tags)]
     if not everywhere:
         has_feats = np.logical_or.reduceat(text.feats.map("_".__ne__, bool), text.starts[:-1])
         ids = np.where(has_feats.repeat(text.lengths), len(found), ids)
@@ -37,7 +39,14 @@ def with_gloss_features(text: Text, everywhere: bool = False) -> Text:
 
 
 def _merged(given: str, found: str) -> str:
-    return given if found == "_" else feats_cell(features_in(found) | features_in(given))
+    return given if found == "_" else merge(given, found)
+
+
+@lru_cache(1 << 16)
+def is_lexical(gloss: str) -> bool:
+    """Whether the gloss gives a meaning, as a stem's does, and not only abbreviations."""
+    words = (word for word in re.findall(r"[^\W\d_]+", gloss) if not word.isupper())
+    return any(word in _ORDINARY_WORDS or word.upper() not in table("leipzig") for word in words)
 
 
 @lru_cache(1 << 16)

@@ -7,7 +7,7 @@ from functools import partial
 from ..chunks import Chunk
 from ..input_file import InputFile
 from ..words import Sentence
-from . import conllu, conllx, delimited, docbin, inline
+from . import apertium, cg3, conllu, conllup, conllx, delimited, docbin, elan, excel, flex, inline, toolbox
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,13 @@ def _inline(name: str) -> Format:
 # Formats that look at bytes come first, since the others refuse a file that is not text.
 FORMATS = (
     Format("docbin", docbin.fit, docbin.read, ("spacy",)),
+    Format("flex", flex.fit, flex.read, ("flextext",)),
+    Format("elan", elan.fit, elan.read, ("eaf",)),
+    Format("excel", excel.fit, excel.read, ("xlsx",)),
+    Format("conllup", conllup.fit, conllup.read, ("cupt",)),
+    Format("toolbox", toolbox.fit, toolbox.read, ("shoebox",)),
+    Format("cg3", cg3.fit, cg3.read, ("vislcg",)),
+    Format("apertium", apertium.fit, apertium.read),
     Format("conllx", conllx.fit, conllx.read),
     Format("conllu", conllu.fit, conllu.read),
     _table("tab", "tsv", "vertical"),

@@ -7,6 +7,7 @@ from .. import sentences
 from ..analyses import COMPETING, analysed, tokens
 from ..input_file import InputFile
 from ..punctuation import close_up, detach, is_punctuation
+from ..sentences import Breaks
 from ..words import Sentence, Word
 
 _ITEM = re.compile(
@@ -28,7 +29,7 @@ def fit(file: InputFile) -> bool:
 
 def read(file: InputFile) -> Iterator[Sentence]:
     file.say("Apertium's stream")
-    for sentence in sentences.group(_words(file), file):
+    for sentence in sentences.group(_words(file), file, Breaks.SENTENCES):
         if all(word.space_after for word in sentence.words):  # As with a unit on each line.
             close_up(sentence.words)
         yield sentence

@@ -13,6 +13,7 @@ from ..interlinear.eaf import Annotation, Tier, read_tiers
 from ..interlinear.eaf_roles import Layout, find_layouts, language_of
 from ..interlinear.morphs import Morph, known, word_of
 from ..punctuation import close_up, detach
+from ..sentences import Breaks
 from ..words import Sentence, Word
 
 _FIELDS = ("tag", "gloss", "lemma")
@@ -37,7 +38,7 @@ def read(file: InputFile) -> Iterator[Sentence]:
         if not words and utterance.value:
             file.note(utterance.line, "an utterance is skipped, as it is not split into words")
         if layout.is_unbroken:
-            yield from sentences.group(words, file)
+            yield from sentences.group(words, file, Breaks.PARAGRAPHS)
         else:
             yield Sentence(words, comments)
 

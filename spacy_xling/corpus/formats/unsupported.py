@@ -1,4 +1,4 @@
-"""Files that we know but do not read. Each fit raises, with what to export instead."""
+"""Files that we know but do not read. The message says what to export instead."""
 
 import re
 
@@ -36,7 +36,7 @@ _ROOTS = {
 }
 
 
-def refuse_documents(file: InputFile) -> None:
+def refuse(file: InputFile) -> None:
     head = file.head.removeprefix(b"\xef\xbb\xbf").lstrip()
     for start, sign, name, remedy in _SIGNS:
         if head.startswith(start) and sign in head:
