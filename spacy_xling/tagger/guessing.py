@@ -12,7 +12,6 @@ import numpy as np
 from ..compiled import kernel
 from ..errors import XlingError
 from ..text.arrays import UNKNOWN, Array
-from ..text.column import normalise
 from ..text.text import Text, opening
 from ..text.ud import TAG, UPOS
 
@@ -57,9 +56,9 @@ class Guesser:
             return text
         if self.fallback:
             return self.fallback(text)
-        spelling, tags = _spelling_clues(text), text.tags.copy()
+        word_clues, tags = _word_clues(text), text.tags.copy()
         for _ in range(2):  # The second round sees the first one's guesses beside each word.
-            clues = np.c_[spelling, _tag_clues(tags, text.starts)][is_missing]
+            clues = np.c_[word_clues, _tag_clues(tags, text.starts)][is_missing]
             tags[is_missing] = sum(self._weights[rows] for rows in clues.T).argmax(axis=1)
         return replace(text, tags=tags, is_guessed=text.is_guessed | is_missing)
 
@@ -67,12 +66,10 @@ class Guesser:
     def _weights(self) -> Array:
         text, is_given = self.lesson, _is_given(self.lesson)
         given = np.where(is_given, text.tags, UNKNOWN)
-        clues = np.c_[_spelling_clues(text), _tag_clues(given, text.starts)][is_given]
+        clues = np.c_[_word_clues(text), _tag_clues(given, text.starts)][is_given]
         weights = np.zeros((ROWS, len(UPOS)), "f4")
         # Interlinear text often tags no mark or figure at all.
-        for shape, tag in (("P", "PUNCT"), ("N", "NUM")):
-            weights[_row(f"shape {shape}"), TAG[tag]] = 8
-        weights[_row("any word"), TAG["NOUN"]] = 0.01
+        weights[_shape("."), TAG["PUNCT"]] = weights[_shape("1"), TAG["NUM"]] = 8
         random = np.random.default_rng(0)
         squares = np.full_like(weights, 1e-2)
         for _ in range(PASSES):
@@ -96,45 +93,39 @@ def _row(clue: str) -> int:
     return zlib.crc32(clue.encode()) % ROWS
 
 
-def _pieces(form: str) -> list[int]:
-    word = normalise(form)
-    categories = [unicodedata.category(letter) for letter in form]
-    shape = "".join(sorted({category[0] for category in categories} - {"M"}))
-    pieces = (
-        f"={word}",
-        f"2>{word[-2:]}",
-        *(f"{size}>{word[-size:]}" for size in (1, 3, 4, 5)),
-        *(f"{size}<{word[:size]}" for size in (1, 2, 3, 4, 5, 6)),
-        f"-{word[1:]}",
-        f"shape {shape}",
-        f"first {categories[0]}",
-        "any word",
-    )
-    return list(map(_row, pieces))
+def _shape(form: str) -> int:
+    """The kinds of character in the word: L for letters, N for figures, P for punctuation."""
+    return _row("".join(sorted({unicodedata.category(letter)[0] for letter in form} - {"M"})))
 
 
-def _beside(values: Array, starts: Array, edge: int) -> tuple[Array, Array]:
+def _beside(values: Array, starts: Array) -> tuple[Array, Array]:
+    """The values before and after each word, and -2 past its sentence's ends."""
     before, after = np.roll(values, 1), np.roll(values, -1)
-    before[starts[:-1]] = after[starts[1:] - 1] = edge
+    before[starts[:-1]] = after[starts[1:] - 1] = -2
     return before, after
 
 
-def _mixed(*columns: Array, salt: int) -> Array:
-    return np.stack([(c * 7919 + (salt + i) * 104729) % ROWS for i, c in enumerate(columns)], 1)
+def _rows_of(*clues: Array, first_kind: int) -> Array:
+    """Scatter each kind of clue over the rows in its own way."""
+    kinds = first_kind + np.arange(len(clues))
+    return (np.stack(clues, axis=1) * 7919 + kinds * 104729) % ROWS
 
 
-def _spelling_clues(text: Text) -> Array:
-    own = np.array(list(map(_pieces, text.forms.values)), int).reshape(-1, 16)[text.forms.ids]
-    words, endings = (_beside(own[:, piece], text.starts, 0) for piece in (0, 1))
-    is_first = np.zeros(len(text), int)
-    is_first[text.starts[:-1]] = 1
-    glosses = text.glosses.map(_row)
-    return np.c_[own, _mixed(*words, *endings, 2 * own[:, 14] + is_first, glosses, salt=1)]
+def _word_clues(text: Text) -> Array:
+    """With shape (words, clues): rows of the weights."""
+    spellings, ids = text.spellings, text.forms.ids
+    words_beside = _beside(spellings.words[ids] % ROWS, text.starts)
+    endings_beside = _beside(spellings.endings[ids] % ROWS, text.starts)
+    capitals = text.forms.map(lambda form: form[0].isupper())
+    capitals[text.starts[:-1]] += 2  # They say less at a sentence's start.
+    others = (*words_beside, *endings_beside, capitals, text.glosses.map(_row))
+    own = np.c_[spellings.pieces[ids] % ROWS, text.forms.map(_shape)]
+    return np.c_[own, _rows_of(*others, first_kind=3)]
 
 
 def _tag_clues(tags: Array, starts: Array) -> Array:
-    before, after = _beside(tags + 1, starts, len(UPOS) + 1)
-    return _mixed(before, after, 20 * before + after, salt=10)
+    before, after = _beside(tags, starts)
+    return _rows_of(before, after, 20 * before + after, first_kind=0)
 
 
 @kernel

@@ -17,14 +17,15 @@ _ITEM = re.compile(
     r"|(?P<space>\s+)"
 )
 _TAGGED_UNIT = re.compile(r"\^[^^$]+[>}]\$|\^[^^$/]+/\*[^^$]+\$")
-_ANALYSIS = re.compile(r"(?:\\.|[^\\/])++|(?<![^/])(?=/)")
+_ANALYSIS = re.compile(r"(?:\\.|[^\\/])++")
 _PART = re.compile(r"\+?((?:\\.|[^\\<])*+)((?:<[^<>]*>)*+)((?:\\.|[^\\+])*+)")
 
 
 def fit(file: InputFile) -> bool:
     lines = [line[:10_000] for _, line in file.sample if "^" in line]
     units = sum(len(_TAGGED_UNIT.findall(line)) for line in lines)
-    return 2 * units > sum(line.count("^") for line in lines) and 4 * units > len(file.sample) / 4
+    is_most_of_file = 16 * units > len(file.sample)  # The rest may be formatting.
+    return is_most_of_file and 2 * units > sum(line.count("^") for line in lines)
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
@@ -49,7 +50,7 @@ def _words(file: InputFile) -> Iterator[Word | None]:
                 continue
             if item["unit"] is not None and not item["end"]:
                 raise file.error(number, f"the unit {item[0][:40]!r} has no $ at its end. Add it.")
-            words = _unit(item["unit"], number, file) if item["end"] else _loose(item["text"], number)
+            words = _unit(item["unit"], number, file) if item["end"] else _loose(item[0], number)
             if not words:
                 continue
             if held:
@@ -85,9 +86,8 @@ def _unit(unit: str, number: int, file: InputFile) -> list[Word]:
     form, reading = _unescaped(form).strip(), readings[0]
     if reading.startswith("*") and "<" not in reading:
         return [Word(number, form or _unescaped(reading[1:]) or "*")]
-    found = [part for part in _PART.findall(reading.replace("+", "\\+", reading[:1] == "+")) if any(part)]
     parts = []
-    for lemma, tags, tail in found:
+    for lemma, tags, tail in filter(any, _PART.findall(f"+{reading}")):
         # The fixed tail of a multiword, as in take<vblex># out, belongs to the first word's lemma.
         lemma = _unescaped(re.sub(r"(?<=[^\\])#", "", lemma)).strip()
         parts.append(analysed(number, lemma or "_", lemma, re.findall("<([^<>]+)>", tags)))

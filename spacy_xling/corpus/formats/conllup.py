@@ -53,7 +53,8 @@ def read(file: InputFile) -> Iterator[Sentence]:
             elif re.fullmatch(r"\d+\.\d+", name):
                 file.note(number, "an empty node is left out")
             elif name != str(count := count + 1):
-                raise file.error(number, f"expected ID {count}. Renumber the words, or end the sentence above.")
+                problem = f"expected ID {count}. Renumber the words, or end the sentence above."
+                raise file.error(number, problem)
             elif count <= covered:
                 sentence.words[-1].parts = [*sentence.words[-1].parts, word]
             else:

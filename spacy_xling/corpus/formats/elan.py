@@ -1,11 +1,10 @@
 """ELAN's .eaf files."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from .. import sentences, xml_tree
-from ..analyses import analysed
+from ..analyses import COMPETING, analysed
 from ..input_file import InputFile
 from ..interlinear import tiers
 from ..interlinear.alignment import align
@@ -48,7 +47,7 @@ def _words(utterance: Annotation, layout: Layout, file: InputFile) -> list[Word]
         lines = {"word": utterance.value}
         for role in ("morph", *_FIELDS):
             for tier in layout.roles[role][:1]:
-                lines[role] = " ".join(one.value for one in tier.under(utterance, layout.word))
+                lines[role] = " ".join(_values([tier], utterance, layout.word))
         return align(lines, utterance.line, file)
     words = []
     for annotation in layout.word.under(utterance, layout.utterance):
@@ -60,34 +59,34 @@ def _words(utterance: Annotation, layout: Layout, file: InputFile) -> list[Word]
 
 
 def _word(annotation: Annotation, layout: Layout, file: InputFile) -> Word:
-    whole, morphs = Morph(annotation.value), []
-    competing = False
+    whole = Morph(annotation.value)
     for role in _FIELDS:
-        for tier in layout.roles[role]:
-            if not layout.is_of_morphs(tier):
-                values = [one.value for one in tier.under(annotation, layout.word)]
-                competing |= role != "gloss" and len(values) > 1
-                if values and not getattr(whole, role):
-                    setattr(whole, role, "-".join(values) if role == "gloss" else values[0])
-    for morph_tier in layout.roles["morph"]:
-        for one in morph_tier.under(annotation, layout.word):
-            morphs.append(morph := Morph(one.value))
-            for role in _FIELDS:
-                below = (a.value for t in layout.roles[role] for a in t.under(one, morph_tier))
-                setattr(morph, role, next(below, ""))
-    if competing:
-        file.note(annotation.line, "a word has several analyses, and the first is taken")
-    if not morphs and re.search(r"\w[-=]\w", whole.tag):
+        own_tiers = [tier for tier in layout.roles[role] if not layout.is_of_morphs(tier)]
+        values = _values(own_tiers, annotation, layout.word)
+        if role == "tag" and len(values) > 1:
+            file.note(annotation.line, COMPETING)
+        setattr(whole, role, "-".join(values if role == "gloss" else values[:1]))
+    morphs = []
+    for tier in layout.roles["morph"]:
+        for one in tier.under(annotation, layout.word):
+            found = {role: "".join(_values(layout.roles[role], one, tier)[:1]) for role in _FIELDS}
+            morphs.append(Morph(one.value, found["gloss"], found["tag"], found["lemma"]))
+    if not morphs and "-" in whole.tag:  # The tags of its morphs may be joined by hyphens.
         whole, morphs = replace(whole, tag=""), [replace(whole, form="")]
     word = word_of(annotation.line, whole, morphs)
-    for tier in layout.roles["analysis"] if known(word.tag) else ():
-        # The other tags of an analyser, as Sg+Nom, hang from the part of speech.
-        assert tier.parent
-        for tag in tier.parent.under(annotation, layout.word)[:1]:
-            rest = [one.value for one in tier.under(tag, tier.parent)][:1]
-            tags = [word.tag, *filter(None, "".join(rest).split("+"))]
-            word = analysed(word.line, word.form, word.lemma, tags)
+    if word.tag and layout.roles["analysis"]:
+        # An analyser's other tags, as Sg+Nom, hang from the part of speech.
+        tag_tier = layout.roles["tag"][0]
+        for tag in tag_tier.under(annotation, layout.word)[:1]:
+            others = "".join(_values(layout.roles["analysis"], tag, tag_tier)[:1]).split("+")
+            return analysed(word.line, word.form, word.lemma, [word.tag, *filter(known, others)])
     return word
+
+
+def _values(candidates: list[Tier], annotation: Annotation, owner: Tier) -> list[str]:
+    """What the first of these tiers that says anything says of an annotation."""
+    found = ([one.value for one in tier.under(annotation, owner)] for tier in candidates)
+    return next(filter(any, found), [])
 
 
 def _comments(utterance: Annotation, layout: Layout) -> dict[str, str]:
@@ -96,7 +95,7 @@ def _comments(utterance: Annotation, layout: Layout) -> dict[str, str]:
         holder: Annotation | None = utterance
         for owner in reversed(layout.utterance.lineage):
             if holder and owner in tier.lineage:
-                return " ".join(one.value for one in tier.under(holder, owner))
+                return " ".join(_values([tier], holder, owner))
             holder = holder and holder.parent
         return ""
 

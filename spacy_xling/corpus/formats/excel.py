@@ -52,7 +52,7 @@ def _as_damage(file: InputFile) -> Iterator[None]:
     except XlingError:
         raise
     except Exception:
-        problem = "is damaged, or is a zip file but no Excel workbook. Unzip it, or save it as .xlsx."
+        problem = "is damaged, or is no Excel workbook. Save it again as .xlsx, or unzip it."
         raise XlingError(f"{file.origin} {problem}") from None
 
 
@@ -65,7 +65,7 @@ def _checked(archive: zipfile.ZipFile, file: InputFile) -> dict[str, Merges]:
     merges: dict[str, Merges] = {}
     for name in archive.namelist():
         with archive.open(name) as part:
-            if name.endswith((".xml", ".rels")) or b"<!ENTITY" in part.peek(512):
+            if name.endswith((".xml", ".rels")):
                 for merge in xml_tree.elements(part, f"{file.origin}, {name}", ["mergeCell"]):
                     column, top, _, bottom = range_boundaries(merge.get("ref"))
                     merges.setdefault(name, {}).setdefault(top, {})[column - 1] = bottom
@@ -127,8 +127,8 @@ def _shown(cell: Any, file: InputFile) -> str:
     if value is None:
         return ""
     if cell.data_type == "e" and value != "#N/A":
-        problem = f"{cell.coordinate} is {value}. If it is a word such as -ka or =ni, type ' before it."
-        raise file.error(cell.row, problem)
+        remedy = "If it is a word such as -ka or =ni, type ' before it."
+        raise file.error(cell.row, f"the cell {cell.coordinate} is {value}. {remedy}")
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, bool):

@@ -18,6 +18,7 @@ _ALIGNED = ("word", "morph", "tag", "gloss", "lemma")
 _SPEAKERS = ("elanparticipant", "speaker", "spkr", "spk", "sp")
 _TIMES = {"elanbegin": "begin_ms", "elanend": "end_ms"}
 _NOTES = ("nt", "note", "com", "cmt")
+Values = dict[str, list[str]]  # By marker, in the order in which the markers first come.
 
 
 @dataclass(slots=True)
@@ -43,7 +44,9 @@ def read(file: InputFile) -> Iterator[Sentence]:
     tags = _usual_tags(sample, roles)
     document = ""
     for record in _records(chain(sample, fields), roles, file):
-        words = [word for line, bundle in _bundles(record, roles) for word in align(bundle, line, file, tags)]
+        words = []
+        for line, bundle in _bundles(record, roles):
+            words += align(bundle, line, file, tags)
         comments = _comments(record, roles)
         if words and comments.get("newdoc id", document) != document:
             document = comments["newdoc id"]
@@ -73,7 +76,7 @@ def _plain(marker: str) -> str:
 
 def _choose(sample: list[_Field], file: InputFile) -> dict[str, list[str]]:
     """The markers of each role."""
-    values: dict[str, list[str]] = {}
+    values: Values = {}
     for field in sample:
         if field.marker[0] != "_":
             values.setdefault(field.marker, []).extend(filter(str.strip, [field.value]))
@@ -102,10 +105,7 @@ def _choose(sample: list[_Field], file: InputFile) -> dict[str, list[str]]:
     return chosen
 
 
-Values = dict[str, list[str]]  # By marker, in the order in which the markers first come.
-
-
-def _unnamed_morphs(values: Values, others: Values, chosen: Values) -> list[str]:
+def _unnamed_morphs(values: Values, others: Values, chosen: dict[str, list[str]]) -> list[str]:
     """The first line under the words that has as many cells as the tags."""
     if not chosen["tag"]:
         return []
@@ -117,7 +117,7 @@ def _unnamed_morphs(values: Values, others: Values, chosen: Values) -> list[str]
     return alike[:1] if is_split else []
 
 
-def _unnamed_reference(values: Values, others: Values, chosen: Values) -> list[str]:
+def _unnamed_reference(values: Values, others: Values, chosen: dict[str, list[str]]) -> list[str]:
     """The first marker above the words that numbers the records: it has many values, all new."""
     word, order = chosen["word"][0], list(values)
     for marker in order[: order.index(word)]:
@@ -137,22 +137,25 @@ def _usual_tags(sample: list[_Field], roles: dict[str, str]) -> set[str]:
     return tags
 
 
-def _records(fields: Iterable[_Field], roles: dict[str, str], file: InputFile) -> Iterator[list[_Field]]:
+def _records(
+    fields: Iterable[_Field], roles: dict[str, str], file: InputFile
+) -> Iterator[list[_Field]]:
     """A sentence's fields. Its words may take several lines, until a reference or a translation."""
+    may_wrap = "reference" in roles.values()
     record: list[_Field] = []
-    has_words = is_closed = False
-    wraps = "reference" in roles.values()
+    has_words = is_complete = False
     for field in fields:
         role = roles.get(field.marker)
-        opens = role == "reference" or field.marker == "id" or (role == "word" and is_closed)
-        if opens and (has_words or role == "reference"):
-            kept = [] if has_words else [old for old in record if old.marker == "id"][-1:]
-            if has_words:
-                yield record
-            record, has_words, is_closed = kept, False, False
+        is_heading = role == "reference" or field.marker == "id"
+        if has_words and (is_heading or (role == "word" and is_complete)):
+            yield record
+            record, has_words, is_complete = [], False, False
+        elif role == "reference":  # Of a record with no words, only the text's name carries on.
+            record = [old for old in record if old.marker == "id"][-1:]
         record.append(field)
         has_words |= role == "word"
-        is_closed |= has_words and (not wraps or (role == "translation" and bool(field.value.strip())))
+        is_translated = role == "translation" and bool(field.value.strip())
+        is_complete |= has_words and (is_translated or not may_wrap)
         if len(record) > LONGEST_SENTENCE:
             raise file.error(record[0].line, TOO_LONG)
     yield record
@@ -160,16 +163,15 @@ def _records(fields: Iterable[_Field], roles: dict[str, str], file: InputFile) -
 
 def _bundles(record: list[_Field], roles: dict[str, str]) -> list[tuple[int, dict[str, str]]]:
     """Each line of words, with the lines under it by their roles."""
-    bundles: list[tuple[int, dict[str, str]]] = []
+    bundles: list[tuple[int, dict[str, list[str]]]] = []
     for field in record:
         role = roles.get(field.marker, "")
         if role == "word":
             bundles.append((field.line, {}))
         if role in _ALIGNED and bundles:
-            bundle = bundles[-1][1]
             # Where the words are on one line, their analysis may still be wrapped.
-            bundle[role] = f"{bundle[role]} {field.value}" if role in bundle else field.value
-    return bundles
+            bundles[-1][1].setdefault(role, []).append(field.value)
+    return [(line, {role: " ".join(own) for role, own in by_role.items()}) for line, by_role in bundles]
 
 
 def _comments(record: list[_Field], roles: dict[str, str]) -> dict[str, str]:
@@ -196,4 +198,5 @@ def _milliseconds(time: str) -> str:
     """ELAN exports 75.5 or 00:01:15.500."""
     if not re.fullmatch(r"(\d{1,9}:){0,2}\d{1,9}(\.\d+)?", time):
         return ""
-    return str(round(1000 * sum(float(n) * 60**i for i, n in enumerate(time.split(":")[::-1]))))
+    seconds = sum(float(part) * 60**place for place, part in enumerate(time.split(":")[::-1]))
+    return f"{1000 * seconds:.0f}"

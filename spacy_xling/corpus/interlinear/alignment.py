@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Container, Mapping
 from difflib import SequenceMatcher
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from ..input_file import InputFile
 from ..punctuation import detach, is_punctuation
@@ -24,39 +24,47 @@ _WIDTHS: tuple[Callable[[str], int], ...] = (
 
 
 def align(
-    lines: Mapping[str, str], number: int, file: InputFile, tags: Container[str] = ()
+    lines: Mapping[str, str], number: int, file: InputFile, usual_tags: Container[str] = ()
 ) -> list[Word]:
-    """The words of one bundle of lines, which are given by role. `tags` are the known ones."""
+    """The words of one bundle of lines, which are given by role."""
     lines = {role: line for role, line in lines.items() if line.strip()}
-    words = [Morph(form) for form in lines.get("word", "").split()]
-    # With no line of morphs, the tags or glosses show how many each word has.
+    word_line = lines.get("word", "")
+    # With no line of morphs, the tags or the glosses show how many each word has.
     lead = next((role for role in ("morph", "tag", "gloss") if role in lines), "")
     morph_line = lines.get(lead, "")
+    words = [Morph(form) for form in word_line.split()]
     morphs = [Morph(cell if lead == "morph" else "") for cell in morph_line.split()]
-    groups = _morphs_of_words(lines.get("word", ""), morph_line, lead == "morph")
-    is_whole = sum(map(len, groups)) == len(morphs)
-    for role in ("tag", "gloss", "lemma"):
-        if role not in lines:
-            continue
-        line = lines[role]
-        cells = line.split()
-        if role == "tag" and len(cells) < len(morphs) and not _by_columns(morph_line, line):
-            cells = [piece for cell in cells for piece in _unglued(cell, tags)]
-            line = " ".join(cells)
+    groups = _morphs_of_words(word_line, morph_line, is_spelled=lead == "morph")
+    is_aligned = sum(map(len, groups)) == len(morphs)
+    for role in lines.keys() & {"tag", "gloss", "lemma"}:
+        cells = lines[role].split()
         has_affixes = any(Morph(cell).is_bound for cell in cells)
         is_of_words = len(cells) == len(words) != len(morphs) and not has_affixes
-        owners, above = (words, lines["word"]) if is_of_words else (morphs, morph_line)
-        under = _by_columns(above, line) or _by_count(above.split(), [[i] for i in range(len(cells))])
-        is_whole &= bool(under)
-        for owner, group in zip(owners, under):
-            setattr(owner, role, " ".join(cells[index] for index in group))
-    if not is_whole:
+        owners, above = (words, word_line) if is_of_words else (morphs, morph_line)
+        values = _values_under(above, lines[role], usual_tags if role == "tag" else ())
+        is_aligned &= bool(values)
+        for owner, value in zip(owners, values):
+            setattr(owner, role, value)
+    if not is_aligned:
         file.note(number, UNALIGNED)
     found = []
     for word, group in zip(words, groups):
-        own = _with_joiners([morphs[index] for index in group])
+        # A hyphen that stands alone only joins its neighbours.
+        own = [morphs[at] for at in group if (morphs[at].form or morphs[at].tag) not in JOINERS]
         found += detach(word_of(number, word, own), "".join(morph.form for morph in own))
     return found
+
+
+def _values_under(upper: str, lower: str, usual_tags: Container[str]) -> list[str]:
+    """For each cell above, what stands below it, which may hold spaces; or nothing, in doubt."""
+    cells = lower.split()
+    groups = _by_columns(upper, lower)
+    has_drifted = any(len(group) > 1 and cells[group[-1]] in usual_tags for group in groups)
+    if not groups or has_drifted:
+        if len(cells) < len(upper.split()):
+            cells = [piece for cell in cells for piece in _unglued(cell, usual_tags)]
+        groups = _by_count(upper.split(), [[index] for index in range(len(cells))])
+    return [" ".join(cells[index] for index in group) for group in groups]
 
 
 def _morphs_of_words(word_line: str, morph_line: str, is_spelled: bool) -> Groups:
@@ -75,19 +83,15 @@ def _morphs_of_words(word_line: str, morph_line: str, is_spelled: bool) -> Group
 
 def _by_columns(upper: str, lower: str) -> Groups:
     """Nothing, unless each group starts right under its cell and ends before the next cell."""
-    if "\t" in upper and upper.rstrip().count("\t") >= lower.rstrip().count("\t") > 0:
-        fields = [(a.split(), b.split()) for a, b in zip(upper.split("\t"), lower.split("\t"))]
-        fields += [(field.split(), []) for field in upper.split("\t")[len(fields) :]]
-        if all(len(above) == 1 or not above + below for above, below in fields):
-            ends = accumulate(len(below) for _, below in fields)
-            return [list(range(end - len(b), end)) for (a, b), end in zip(fields, ends) if a]
+    if "\t" in upper and "\t" in lower and (groups := _by_tabs(upper, lower)):
+        return groups
     is_padded = "  " in f" {lower.rstrip()}"
     is_even = len(upper.split()) == len(lower.split())
     if not is_padded and (is_even or ("  " not in upper.rstrip() and len(upper.split()) > 1)):
         return []  # Single spaces line up only by chance.
     for width in _WIDTHS:
         starts = [start for start, _ in _spans(upper, width)]
-        groups: Groups = [[] for _ in starts]
+        groups = [[] for _ in starts]
         for index, (start, end) in enumerate(_spans(lower, width)):
             cell = bisect_right(starts, start) - 1
             overflows = cell + 1 < len(starts) and end >= starts[cell + 1]
@@ -97,6 +101,18 @@ def _by_columns(upper: str, lower: str) -> Groups:
         else:
             return groups
     return []
+
+
+def _by_tabs(upper: str, lower: str) -> Groups:
+    groups, count = [], 0
+    for above, below in zip_longest(upper.split("\t"), lower.split("\t"), fillvalue=""):
+        size = len(below.split())
+        if len(above.split()) == 1:
+            groups.append(list(range(count, count + size)))
+        elif above.strip() or size:
+            return []
+        count += size
+    return groups
 
 
 def _spans(line: str, width: Callable[[str], int]) -> list[tuple[int, int]]:
@@ -120,15 +136,16 @@ def _by_spelling(words: list[str], morphs: list[str], joined: Groups) -> Groups:
     if max(len(words), len(joined)) > LONGEST_SEARCH:
         return groups
     # A word that is written kele-la may have its morphs apart, as kele la.
-    pieces = [(i, piece) for i, word in enumerate(words) for piece in word.split("-")[:8] if piece]
-    cells = [index for group in joined for index in group[:1]]
-    keys = [_opening(piece) for _, piece in pieces], [_opening(morphs[index]) for index in cells]
-    for _, first, last, first_group, last_group in SequenceMatcher(None, *keys, False).get_opcodes():
-        block = pieces[first:last]
-        if len(block) != last_group - first_group:  # Then a word's later pieces are affixes.
-            block = [p for i, p in enumerate(block, first) if not i or pieces[i - 1][0] != p[0]]
-        if len(block) == last_group - first_group:
-            for (word, _), group in zip(block, joined[first_group:last_group]):
+    pieces = [(at, piece) for at, word in enumerate(words) for piece in word.split("-")[:8] if piece]
+    matcher = SequenceMatcher(autojunk=False)
+    matcher.set_seq1([_opening(piece) for _, piece in pieces])
+    matcher.set_seq2([_opening(morphs[group[0]]) for group in joined])
+    for _, first, last, first_group, last_group in matcher.get_opcodes():
+        owners, run = [word for word, _ in pieces[first:last]], joined[first_group:last_group]
+        if len(owners) != len(run):  # Then each word's affixes are joined to it already.
+            owners = [word for word in dict.fromkeys(owners) if not groups[word]]
+        if len(owners) == len(run):
+            for word, group in zip(owners, run):
                 groups[word] += group
     return groups
 
@@ -144,8 +161,3 @@ def _unglued(cell: str, tags: Container[str]) -> list[str]:
             if cell[:cut] in tags and cell[cut:] in tags:
                 return [cell[:cut], cell[cut:]]
     return [cell]
-
-
-def _with_joiners(morphs: list[Morph]) -> list[Morph]:
-    """A hyphen that stands alone only joins its neighbours."""
-    return [morph for morph in morphs if (morph.form or morph.tag) not in JOINERS]

@@ -8,8 +8,9 @@ from ..input_file import InputFile
 from . import tiers
 from .eaf import Annotation, Tier
 
-# A tier's name has several parts, as in A_morph-gls-en. The first role that one of them names wins.
+# A name may have several parts, as A_morph-gls-en has. The first of these roles that fits wins.
 _ROLES = ("tag", "lemma", "gloss", "translation", "reference", "morph", "word")
+Roles = dict[str, list[Tier]]
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Layout:
 
     utterance: Tier
     word: Tier  # The utterance's own, if the words are only split by spaces.
-    roles: dict[str, list[Tier]]
+    roles: Roles
     is_unbroken: bool = False  # No tier marks the utterances.
 
     @property
@@ -56,7 +57,8 @@ def _plain(tier: Tier) -> str:
     """Its name without the speaker's."""
     name = tier.name.partition("@")[0]
     if tier.speaker:
-        name = re.sub(rf"^{re.escape(tier.speaker)}[\W_]+|[\W_]+{re.escape(tier.speaker)}$", "", name)
+        speaker = re.escape(tier.speaker)
+        name = re.sub(rf"^{speaker}[\W_]+|[\W_]+{speaker}$", "", name)
     return name
 
 
@@ -100,17 +102,15 @@ class _Finder:
         examples = {tier.name: tier.values for tier in candidates}
         return tiers.ask(self.file, candidates[0].line if candidates else 1, problem, examples)
 
-    def having(self, role: str) -> list[Tier]:
-        return [tier for tier in self.filled if self.roles[tier] == role]
+    def having(self, role: str, among: list[Tier] | None = None) -> list[Tier]:
+        candidates = self.filled if among is None else among
+        return [tier for tier in candidates if self.roles[tier] == role]
 
     def word_tiers(self) -> list[Tier]:
         tags = self.having("tag")
         for tag in tags:
             if not tag.parent:  # As in files from Praat, where only times link the tiers.
-                alike = [t for t in self.having("word") if t.speaker == tag.speaker and _has_words(t)]
-                if len(alike) != 1:
-                    raise self.ask(f"whose tags are on the tier {tag.name}?", self.filled)
-                tag.hang_from(alike[0])
+                tag.hang_from(self._words_beside(tag))
         if "word" in self.file.columns:
             words = self.having("word")
             if tags and not any(word in tag.lineage for word in words for tag in tags):
@@ -120,54 +120,62 @@ class _Finder:
         if not tags:
             raise self.ask("which tier holds the parts of speech?", self.filled)
         words = list(dict.fromkeys(map(self._words_above, tags)))
-        roots = [word.lineage[0] for word in words]
-        if len(set(roots)) < len(roots):
+        roots = {word.lineage[0] for word in words}
+        if len(roots) < len(words):
             raise self.ask("several tiers of words have tags.", [*words, *tags])
         # Another speaker's words may have no tags yet.
         kinds = {(word.kind, _plain(word)) for word in words}
-        alike = [t for t in self.filled if (t.kind, _plain(t)) in kinds and t.lineage[0] not in roots]
-        return words + alike
+        untagged = [tier for tier in self.filled if tier.lineage[0] not in roots]
+        return words + [tier for tier in untagged if (tier.kind, _plain(tier)) in kinds]
+
+    def _words_beside(self, tag: Tier) -> Tier:
+        own = [tier for tier in self.having("word") if tier.speaker == tag.speaker]
+        words = list(filter(_has_words, own))
+        if len(words) != 1:
+            raise self.ask(f"whose tags are on the tier {tag.name}?", self.filled)
+        return words[0]
 
     def _words_above(self, tag: Tier) -> Tier:
+        """The first tier that divides a sentence into words; or else the sentence's own."""
         above = tag.lineage[:-1]
-        words = [tier for tier in above if _has_words(tier) and (tier.divides or not tier.parent)]
-        named = [tier for tier in words if self.roles.get(tier) == "word"]
-        divided = [tier for tier in words if tier.divides]
-        if found := [tier for tier in named if tier.divides] or divided or named:
-            return found[0]
-        return next((t for t in above[::-1] if self.roles.get(t) not in ("morph", "gloss")), above[0])
+        divided = [tier for tier in above if tier.divides and _has_words(tier)]
+        named = [tier for tier in divided if self.roles.get(tier) == "word"]
+        whole = [tier for tier in above if self.roles.get(tier) not in ("morph", "gloss", "lemma")]
+        divided = [tier for tier in divided if tier in whole]
+        return [*named, *divided, *whole[::-1], *above][0]
 
     def layout(self, word: Tier) -> Layout:
-        is_split = word.divides or (not word.parent and _has_words(word))
-        is_unbroken = is_split and not word.parent and not self._hang_from_utterances(word)
-        utterance = word.parent if is_split and word.parent else word
-        below = [tier for tier in self.filled if word in tier.lineage[:-1]]
-        roles = {role: [t for t in below if self.roles[t] == role] for role in ("tag", "gloss", "lemma")}
-        roles["morph"] = self._morphs(word, below, roles)
-        roles["analysis"] = [
-            tier for tier in below if tier.parent in roles["tag"] and "+" in "".join(tier.values)
-        ]
-        parents = [tag.parent for tag in roles["tag"]]
-        if len(set(parents)) < len(parents):
-            raise self.ask("several tiers hold tags.", [word, *roles["tag"]])
-
-        # FLEx calls a phrase's translation its gloss.
-        kin = [t for t in self.filled if t.lineage[0] is word.lineage[0]]
-        beside = [t for t in kin if t.parent in utterance.lineage and t not in word.lineage]
-        translating = ("translation", "gloss") if is_split and not self.file.columns.get("translation") else ("translation",)
-        roles["translation"] = [t for t in beside if self.roles[t] in translating]
-        named = [t for t in (*utterance.lineage, *beside) if self.roles.get(t) == "reference"]
-        roles["reference"] = named[:1]
-        texts = [t for t in beside if self.roles[t] == "word" and not t.divides]
-        roles["text"] = [t for t in (utterance, *texts) if is_split and t not in named and t.values][:1]
+        is_unbroken = not word.parent and _has_words(word) and not self._hang_from_utterances(word)
+        utterance = word.parent if word.parent and (word.divides or _has_words(word)) else word
+        roles = self._of_words(word) | self._of_utterances(utterance, word)
         return Layout(utterance, word, roles, is_unbroken)
 
-    def _morphs(self, word: Tier, below: list[Tier], roles: dict[str, list[Tier]]) -> list[Tier]:
-        """The tier that divides the words. One of lemmas holds competing analyses instead."""
-        above = [tier for own in (*roles["tag"], *roles["gloss"]) for tier in own.lineage[:-1]]
+    def _of_words(self, word: Tier) -> Roles:
+        below = [tier for tier in self.filled if word in tier.lineage[:-1]]
+        roles = {role: self.having(role, below) for role in ("tag", "gloss", "lemma")}
+        tags = roles["tag"]
+        if len({tag.parent for tag in tags}) < len(tags):
+            raise self.ask("several tiers hold tags.", [word, *tags])
+        # A tier that divides the words holds their morphs, unless it holds competing lemmas.
+        above = [tier for own in (*tags, *roles["gloss"]) for tier in own.lineage[:-1]]
         dividing = [tier for tier in above if tier in below and tier.divides]
-        named = [tier for tier in below if self.roles[tier] == "morph" and tier.parent is word]
-        return [tier for tier in (*dividing, *named) if self.roles[tier] in ("morph", "word", "")][:1]
+        morphs = [tier for tier in dividing if self.roles[tier] in ("morph", "word", "")]
+        morphs += [tier for tier in self.having("morph", below) if tier.parent is word]
+        analyses = [tier for tier in below if tier.parent in tags and "+" in "".join(tier.values)]
+        return roles | {"morph": morphs[:1], "analysis": analyses}
+
+    def _of_utterances(self, utterance: Tier, word: Tier) -> Roles:
+        above = [tier for tier in utterance.lineage if tier in self.roles]
+        beside = [tier for tier in self.filled if tier.parent in above and tier not in word.lineage]
+        translations, texts = self.having("translation", beside), []
+        if word is not utterance:
+            if "translation" not in self.file.columns:  # FLEx calls it the phrase's gloss.
+                translations += self.having("gloss", beside)
+            texts = [tier for tier in self.having("word", beside) if not tier.divides]
+            if self.roles.get(utterance, "reference") != "reference":
+                texts.insert(0, utterance)
+        references = self.having("reference", above + beside)
+        return {"translation": translations, "reference": references[:1], "text": texts[:1]}
 
     def _hang_from_utterances(self, word: Tier) -> bool:
         """Put a top tier of words under its speaker's sentences, or else under one long one."""

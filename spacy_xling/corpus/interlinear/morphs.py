@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..glosses import is_lexical
 from ..punctuation import is_punctuation
@@ -35,12 +35,12 @@ def known(value: str) -> str:
 
 def word_of(line: int, whole: Morph, morphs: Sequence[Morph] = ()) -> Word:
     """`whole` has what the file says of the word itself. Its stem gives what that lacks."""
-    if is_punctuation(whole.form) and not known(whole.tag) and not morphs:
-        return Word(line, whole.form, "PUNCT" if known(whole.form) or whole.form == "?" else "")
-    morphs = [piece for morph in morphs if morph.form not in JOINERS for piece in _pieces(morph)]
-    free = [morph for morph in morphs if not morph.is_bound] or morphs[: len(morphs) == 1]
-    stem = next((morph for morph in free if known(morph.tag)), free[0] if free else Morph())
-    tag = known(whole.tag) or known(stem.tag).strip("-=") or known(stem.tag)
+    free = [morph for morph in morphs if not morph.is_bound or len(morphs) == 1]
+    stem = max(free, key=lambda m: (bool(known(m.tag)), is_lexical(m.gloss)), default=Morph())
+    tag = known(whole.tag) or known(_tag_of_stem(stem))
+    if is_punctuation(whole.form) and not any(map(str.isalpha, tag)):
+        is_gap = whole.form in ("***", "???")
+        return Word(line, whole.form, "" if is_gap else "PUNCT")
     misc = {
         "Gloss": _joined(morphs, [morph.gloss for morph in morphs]) or known(whole.gloss),
         "MSeg": _joined(morphs, [morph.form for morph in morphs]),
@@ -48,19 +48,18 @@ def word_of(line: int, whole: Morph, morphs: Sequence[Morph] = ()) -> Word:
     return Word(line, whole.form, tag, known(whole.lemma) or known(stem.lemma), misc=misc)
 
 
-def _pieces(morph: Morph) -> list[Morph]:
-    """Split t-r-en, glossed INC-3SG-do and tagged TAM-AGR-V. A lone pro-form stays whole."""
-    if "-" not in morph.tag and "=" not in morph.tag or morph.is_bound:
-        return [morph]
-    forms, glosses, tags = (re.split("(?=[-=])", cell) for cell in (morph.form, morph.gloss, morph.tag))
-    if len(tags) not in (len(forms), len(glosses)):
-        return [morph]
+def _tag_of_stem(morph: Morph) -> str:
+    """Of t-r-en, glossed INC-3SG-do and tagged TAM-AGR-V, it is V. A tag pro-form stays whole."""
+    cells = (morph.form, morph.gloss, morph.tag)
+    forms, glosses, tags = (re.split("[-=]", cell.strip("-=")) for cell in cells)
+    if len(tags) == 1 or len(tags) not in (len(forms), len(glosses)):
+        return morph.tag.strip("-=")
     if len(glosses) != len(tags):
         glosses = [""] * len(tags)
     if len(forms) != len(tags):
         forms = glosses
-    stem = max(range(len(tags)), key=lambda i: (is_lexical(glosses[i]), len(forms[i].strip("-="))))
-    return [replace(morph, tag=tags[stem].lstrip("-="))]
+    pieces = zip(forms, glosses, tags)
+    return max(pieces, key=lambda piece: (is_lexical(piece[1]), len(piece[0])))[2]
 
 
 def _joined(morphs: Sequence[Morph], values: list[str]) -> str:

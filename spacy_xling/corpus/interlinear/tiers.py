@@ -39,6 +39,6 @@ def ask(file: InputFile, line: int, problem: str, examples: Mapping[str, Sequenc
     )
     advice = (
         "Name those of the words and of their tags with --columns WORDS,TAGS, and add any of "
-        f"lemma=, gloss= and translation=. Write {NO_TAGS} for TAGS if there are none. The file has:"
+        f"lemma=, gloss= and translation=. If there are no tags, write {NO_TAGS}. The file has:"
     )
     return file.error(line, "\n".join([f"{problem} {advice}", *listed]))
