@@ -37,7 +37,9 @@ def _meaning(tags: tuple[str, ...]) -> tuple[str, str, str, str]:
         if pair := known.get(f"{own}+{tag}"):
             upos = pair.get("upos", upos)
         if tag != own or "upos" not in known.get(tag, ()):
-            features |= pair or known.get(tag) or table("leipzig").get(tag.upper()) or features_in(tag)
+            features |= (
+                pair or known.get(tag) or table("leipzig").get(tag.upper()) or features_in(tag)
+            )
     if upos in ("VERB", "AUX") and features.keys() & {"Mood", "Tense"}:
         features.setdefault("VerbForm", "Fin")
     feats = feats_cell(features)

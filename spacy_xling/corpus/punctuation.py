@@ -23,7 +23,7 @@ def detach(word: Word, morphs: str = "") -> list[Word]:
     A mark that the word's `morphs` have too is a letter, as ? and : are in some spellings.
     """
     form = word.form
-    if form[0].isalnum() and form[-1].isalnum() or is_punctuation(form):
+    if (form[0].isalnum() and form[-1].isalnum()) or is_punctuation(form):
         return [word]
     start, end = 0, len(form)
     while is_punctuation(form[start]):
@@ -32,7 +32,9 @@ def detach(word: Word, morphs: str = "") -> list[Word]:
         end -= 1
     stem = form[start:end]
     letters = set(morphs[:1] + morphs[-1:]) & set("!?:") | _SPELLING
-    letters |= {mark for mark, partner in _PARTNERS.items() if stem.count(partner) > stem.count(mark)}
+    letters |= {
+        mark for mark, partner in _PARTNERS.items() if stem.count(partner) > stem.count(mark)
+    }
     while start and (form[start - 1] in letters or form[start - 1] in "!?"):  # A click, or a stop.
         start -= 1
     while end < len(form) and form[end] in letters:

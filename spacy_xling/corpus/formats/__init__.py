@@ -7,7 +7,20 @@ from functools import partial
 from ..chunks import Chunk
 from ..input_file import InputFile
 from ..words import Sentence
-from . import apertium, cg3, conllu, conllup, conllx, delimited, docbin, elan, excel, flex, inline, toolbox
+from . import (
+    apertium,
+    cg3,
+    conllu,
+    conllup,
+    conllx,
+    delimited,
+    docbin,
+    elan,
+    excel,
+    flex,
+    inline,
+    toolbox,
+)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from .. import sentences
 from ..analyses import COMPETING, analysed, tokens
 from ..input_file import InputFile
 from ..punctuation import close_up, detach, is_punctuation
-from ..sentences import Breaks
+from ..sentences import Breaks, is_final
 from ..words import Sentence, Word
 
 _ITEM = re.compile(
@@ -56,11 +56,12 @@ def _words(file: InputFile) -> Iterator[Word | None]:
             if held:
                 held[-1].space_after = is_spaced
             yield from held
-            is_final = words[-1].xpos == "sent"
-            is_trailing = not is_spaced and is_punctuation(words[0].form)
-            if has_ended and not is_final and not is_trailing:
+            form = words[0].form
+            is_trailing = is_final(form) or (not is_spaced and is_punctuation(form))
+            if has_ended and not is_trailing:
                 yield None
-            held, is_spaced, has_ended = words, False, is_final or (has_ended and is_trailing)
+            has_ended = words[-1].xpos == "sent" or (has_ended and is_trailing)
+            held, is_spaced = words, False
         is_spaced = True
         has_ended |= not has_marks and not (has_unit_lines and line.strip())
     yield from held

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...text.ud import RELATIONS, universal
 from ..analyses import COMPETING, analysed, tokens
@@ -37,7 +38,7 @@ def fit(file: InputFile) -> bool:
     lines = [line.strip() for _, line in file.sample]
     return any(
         _COHORT.fullmatch(line) and following.startswith('"') and "\t" not in line
-        for line, following in zip(lines, lines[1:])
+        for line, following in pairwise(lines)
     )
 
 
@@ -70,7 +71,9 @@ def read(file: InputFile) -> Iterator[Sentence]:
 
 def _has_breaks(file: InputFile) -> bool:
     """Whether blank lines part the sentences, as opposed to the words or nothing."""
-    kinds = "".join("w" if line[:2] == '"<' else "" if line.strip() else " " for _, line in file.sample)
+    kinds = "".join(
+        "w" if line[:2] == '"<' else "" if line.strip() else " " for _, line in file.sample
+    )
     is_marked = any(line.startswith(("# text", "</s>")) for _, line in file.sample)
     return "ww" in kinds and (" " in kinds.strip() or is_marked)
 

@@ -85,12 +85,16 @@ def _word(row: dict[str, str], line: int, file: InputFile) -> Word:
     given = {name: cell for name, cell in row.items() if cell not in ("", "_")}
     entries = given.get("MISC", "").split("|")
     misc = features_in("|".join(entry for entry in entries if entry != NO_SPACE))
-    misc |= {name: cell for name, cell in given.items() if name not in Field.__members__ and cell != "*"}
+    misc |= {
+        name: cell for name, cell in given.items() if name not in Field.__members__ and cell != "*"
+    }
     names = ("UPOS", "LEMMA", "XPOS", "FEATS", "HEAD", "DEPREL")
     tag, lemma, xpos, feats, head, deprel = (given.get(name, "") for name in names)
     # Word moves what is not a UD feature, such as a bare entry of MISC, back there.
     feats = "|".join([_respelled(feats), feats, *(entry for entry in entries if "=" not in entry)])
-    return Word(line, row["FORM"], tag, lemma, xpos, feats, head, deprel, NO_SPACE not in entries, misc)
+    return Word(
+        line, row["FORM"], tag, lemma, xpos, feats, head, deprel, NO_SPACE not in entries, misc
+    )
 
 
 def _respelled(feats: str) -> str:

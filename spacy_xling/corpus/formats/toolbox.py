@@ -171,7 +171,9 @@ def _bundles(record: list[_Field], roles: dict[str, str]) -> list[tuple[int, dic
         if role in _ALIGNED and bundles:
             # Where the words are on one line, their analysis may still be wrapped.
             bundles[-1][1].setdefault(role, []).append(field.value)
-    return [(line, {role: " ".join(own) for role, own in by_role.items()}) for line, by_role in bundles]
+    return [
+        (line, {role: " ".join(own) for role, own in by_role.items()}) for line, by_role in bundles
+    ]
 
 
 def _comments(record: list[_Field], roles: dict[str, str]) -> dict[str, str]:

@@ -136,7 +136,9 @@ def _by_spelling(words: list[str], morphs: list[str], joined: Groups) -> Groups:
     if max(len(words), len(joined)) > LONGEST_SEARCH:
         return groups
     # A word that is written kele-la may have its morphs apart, as kele la.
-    pieces = [(at, piece) for at, word in enumerate(words) for piece in word.split("-")[:8] if piece]
+    pieces = [
+        (at, piece) for at, word in enumerate(words) for piece in word.split("-")[:8] if piece
+    ]
     matcher = SequenceMatcher(autojunk=False)
     matcher.set_seq1([_opening(piece) for _, piece in pieces])
     matcher.set_seq2([_opening(morphs[group[0]]) for group in joined])

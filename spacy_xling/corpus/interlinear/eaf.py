@@ -65,7 +65,9 @@ def read_tiers(file: InputFile) -> list[Tier]:
     found: dict[str, list[Element]] = {"TIER": [], "TIME_SLOT": [], "LINGUISTIC_TYPE": []}
     for element in xml_tree.elements(file.stream(), file.origin, found, ["ANNOTATION_VALUE"]):
         found[element.name].append(element)
-    kinds = {kind.get("LINGUISTIC_TYPE_ID"): kind.get("CONSTRAINTS") for kind in found["LINGUISTIC_TYPE"]}
+    kinds = {
+        kind.get("LINGUISTIC_TYPE_ID"): kind.get("CONSTRAINTS") for kind in found["LINGUISTIC_TYPE"]
+    }
     clock = _Clock(found["TIME_SLOT"])
     tiers: dict[str, Tier] = {}
     by_id: dict[str, Annotation] = {}

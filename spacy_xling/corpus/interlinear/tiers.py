@@ -30,7 +30,9 @@ def describe(chosen: Mapping[str, Sequence[str]]) -> str:
     return "; ".join(f"{role}: {', '.join(names)}" for role, names in chosen.items() if names)
 
 
-def ask(file: InputFile, line: int, problem: str, examples: Mapping[str, Sequence[str]]) -> Exception:
+def ask(
+    file: InputFile, line: int, problem: str, examples: Mapping[str, Sequence[str]]
+) -> Exception:
     """An error that lists the candidates, each with its first values."""
     listed = (
         f"  {name}: {' | '.join(' '.join(value.split()) for value in values[:6])[:70]}"
