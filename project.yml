@@ -29,7 +29,7 @@ workflows:
   transfer: [fetch, fetch-sources, convert, train, build-trained, evaluate, package]
   base: [fetch-sources, train-base, train-stand-in, bundle]
   paper: [paper-tables]
-  benchmark: [accuracy, corrections, raw-text, speed]
+  benchmark: [accuracy, corrections, raw-text, fieldwork, speed]
 
 # A step that takes the user's paths or options runs through scripts/step.py, which says why.
 commands:
@@ -196,6 +196,13 @@ commands:
       - "python -m benchmarks.raw_text"
     deps: ["benchmarks/raw_text.py", "spacy_xling/data/parser.bin"]
     outputs: ["metrics/raw-text.json", "metrics/raw-text.md"]
+
+  - name: fieldwork
+    help: Measure guessed tags, features from glosses, and the readers of linguists' files
+    script:
+      - "python -m benchmarks.fieldwork"
+    deps: ["benchmarks/fieldwork.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/fieldwork.json", "metrics/fieldwork.md"]
 
   - name: speed
     help: Time each interface beside the peers
