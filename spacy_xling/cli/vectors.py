@@ -31,6 +31,8 @@ def vectors(
     method: Annotated[Method, Option(help="With no --model: how to make them.")] = Method.context,
     window: Annotated[int, Option(min=1, max=10, help="Of a new skip-gram.")] = 1,
     word2vec: Annotated[Path | None, Option(help="Take them from this text file.")] = None,
+    credit: Annotated[str | None, Option(help="The corpus's name and makers.")] = None,
+    licence: Annotated[str | None, Option(help="The corpus's licence.")] = None,
 ) -> None:
     """Write a table of syntactic vectors for INPUT's language.
 
@@ -44,6 +46,7 @@ def vectors(
         _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
     else:
         table = (loading.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
-    table = replace(table, credits=credits.of_files(corpus.paths, None, None))
+    used = [*corpus.paths, word2vec] if word2vec else corpus.paths
+    table = replace(table, credits=credits.of_files(used, credit, licence))
     write(output, [table.to_bytes()])
     log.info("Wrote vectors for %d words to %s", len(table.words), output)

@@ -82,7 +82,9 @@ class Informant:
                     f"{found:.0%} sure, and needs {LEAST_CERTAINTY:.0%}). Tagged text is needed: "
                     "tag a few hundred words, and the rest can be guessed from those."
                 )
-            log.info("%s knows this language, and is %.0f%% sure of its tags", self.model, 100 * found)
+            log.info(
+                "%s knows this language, and is %.0f%% sure of its tags", self.model, 100 * found
+            )
             self._knows_tags = self.was_used = True
         guesses = tagger.tags(replace(text, encoded=self.encode(text)))
         tags = np.where(is_missing, guesses, text.tags)

@@ -9,17 +9,20 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, MORPH, ORTH, POS, SENT_START
 from spacy.parts_of_speech import IDS
 from spacy.strings import StringStore
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
-from ..corpus.sentences import is_final, sentence_starts
+from ..corpus.sentences import FINAL_MARKS, sentence_starts
 from ..corpus.tagset import UNIVERSAL
 from ..errors import XlingError
 from ..text.arrays import UNKNOWN, Array, distinct, starts_of
 from ..text.column import Column
 from ..text.text import Text
 from ..text.trees import find_fault
-from ..text.ud import TAG
+from ..text.ud import TAG, UPOS
 
+GUESSED = "xling_guessed"  # In `doc.user_data`: for each token, whether its tag is a guess.
+_ATTRIBUTES = [ORTH, POS, MORPH, SENT_START, HEAD, DEP]
+_ORTH, _POS, _MORPH, _SENT_START, _HEAD, _DEP = range(len(_ATTRIBUTES))
 _TAG_OF_POS = np.full(max(IDS.values()) + 1, TAG["X"])
 _TAG_OF_POS[0] = UNKNOWN
 for _name in IDS.keys() & UNIVERSAL.keys():
@@ -46,20 +49,22 @@ class Tokens:
 
         A word with no tag is an error, unless `untagged` allows it.
         """
-        attributes = [ORTH, POS, MORPH, SENT_START, *([HEAD, DEP] if arcs else [])]
+        attributes = _ATTRIBUTES if arcs else _ATTRIBUTES[:_HEAD]
         arrays = [doc.to_array(attributes) for doc in docs]
         table, doc_starts = np.concatenate(arrays), starts_of([len(array) for array in arrays])
         strings = strings_of(docs)
-        forms = column(table[:, 0], strings)
+        forms = column(table[:, _ORTH], strings)
         is_word = ~forms.map(str.isspace, bool)
         words = np.flatnonzero(is_word)
-        starts_sentence = _sentence_marks(forms, is_word, table[:, 3].view(int), doc_starts)
+        starts_sentence = _sentence_marks(
+            forms, is_word, table[:, _SENT_START].view(int), doc_starts
+        )
         if arcs:
-            for doc, start in zip(docs, doc_starts.tolist()):
-                if 0 < np.count_nonzero(table[start : start + len(doc), 5]) < len(doc):
-                    starts_sentence[start : start + len(doc)] = _marks_around_arcs(doc)
+            for doc, (start, end) in zip(docs, pairwise(doc_starts.tolist())):
+                if _is_partly_parsed(doc, table[start:end, _HEAD], table[start:end, _DEP]):
+                    starts_sentence[start:end] = _marks_around_arcs(doc)
 
-        tags = _TAG_OF_POS[table[words, 1]]
+        tags = _TAG_OF_POS[table[words, _POS]]
         if not untagged and len(tags) and tags.min() == UNKNOWN:
             raise XlingError(
                 f"xling_parser needs a universal POS tag on each word, and "
@@ -68,31 +73,34 @@ class Tokens:
                 "parser. `python -m spacy xling build` makes a pipeline that has one."
             )
         sizes = np.bincount(starts_sentence.cumsum()[words])
-        feats = column(table[words, 2], strings)
+        feats = column(table[words, _MORPH], strings)
         forms = Column(forms.values, forms.ids[words])
-        text = Text(starts=starts_of(sizes[sizes > 0]), forms=forms, tags=tags, feats=feats)
+        starts, is_guessed = starts_of(sizes[sizes > 0]), _guessed(docs, doc_starts)[words]
+        text = Text(starts=starts, forms=forms, tags=tags, is_guessed=is_guessed, feats=feats)
         if arcs:
             text = _with_arcs(text, words, table, strings)
         return cls(text, words, starts_sentence, doc_starts)
 
     def write(self, docs: Sequence[Doc], parsed: Text) -> None:
+        """Set each Doc's heads and relations, in one call: `token.head` is quadratic."""
         positions = np.arange(len(self.starts_sentence))
-        heads, labels = positions.copy(), np.empty(len(positions), "u8")
-        used, ids = distinct(parsed.deprels.ids)
-        names = [parsed.deprels.values[label] for label in used.tolist()]
-        for vocab in {doc.vocab for doc in docs}:
-            hashes = [
-                vocab.strings.add("ROOT" if n == "root" else n) for n in (*names, "root", "dep")
-            ]
-        known = np.array(hashes, "u8")
-        if len(self.words) < len(positions):
-            heads = self._whitespace_heads()
-            labels = np.where(heads == positions, known[-2], known[-1])
-        heads[self.words], labels[self.words] = self.words[parsed.head_positions], known[ids]
-        table: Any = np.array([(heads - positions).view("u8"), labels]).T
+        root, unspecified, *relations = _intern(docs, ["root", "dep", *parsed.deprels.values])
+        heads = self._whitespace_heads() if len(self.words) < len(positions) else positions.copy()
+        labels = np.where(heads == positions, root, unspecified)
+        heads[self.words] = self.words[parsed.head_positions]
+        labels[self.words] = np.array(relations, "u8")[parsed.deprels.ids]
+        arcs: Any = np.column_stack([(heads - positions).view("u8"), labels])
         for doc, (start, end) in zip(docs, pairwise(self.doc_starts.tolist())):
             if end > start:
-                doc.from_array([HEAD, DEP], table[start:end])
+                doc.from_array([HEAD, DEP], arcs[start:end])
+        for word in np.flatnonzero(parsed.tags != self.text.tags).tolist():
+            token = self.token(docs, word)
+            token.pos_ = UPOS[parsed.tags[word]]
+            token.set_morph("")
+
+    def token(self, docs: Sequence[Doc], word: int) -> Token:
+        doc = self.doc_starts.searchsorted(self.words[word], "right") - 1
+        return docs[doc][self.words[word] - self.doc_starts[doc]]
 
     def _whitespace_heads(self) -> Array:
         """The word before, else the one after, else the first token: all within the sentence."""
@@ -104,6 +112,23 @@ class Tokens:
                 word = self.words.take(nearest, mode="clip")
                 heads = np.where(sentence[word] == sentence, word, heads)
         return heads
+
+
+def _intern(docs: Sequence[Doc], deprels: Sequence[str]) -> Array:
+    """The relations' hashes, with their strings put in each Doc's own store."""
+    names = ["ROOT" if deprel == "root" else deprel for deprel in deprels]
+    for vocab in {doc.vocab for doc in docs}:
+        hashes = list(map(vocab.strings.add, names))
+    return np.array(hashes, "u8")
+
+
+def _guessed(docs: Sequence[Doc], doc_starts: Array) -> Array:
+    is_guessed = np.zeros(doc_starts[-1], bool)
+    for doc, start in zip(docs, doc_starts.tolist()):
+        marks = doc.user_data.get(GUESSED)
+        if marks is not None and len(marks) == len(doc):
+            is_guessed[start : start + len(doc)] = marks
+    return is_guessed
 
 
 def strings_of(docs: Sequence[Doc]) -> StringStore:
@@ -123,11 +148,12 @@ def _sentence_marks(forms: Column, is_word: Array, given: Array, doc_starts: Arr
     marks[firsts] = True
     is_inner = np.ones(len(marks), bool)
     is_inner[firsts] = False
-    is_marked = np.logical_or.reduceat((given != 0) & is_inner, firsts)
-    if not is_marked.all():
+    is_unmarked = ~np.logical_or.reduceat((given != 0) & is_inner, firsts)
+    is_unmarked &= np.logical_or.reduceat(is_inner, firsts)
+    if is_unmarked.any():
         follows_final = is_inner.copy()
-        follows_final[1:] &= forms.map(is_final, bool)[:-1]
-        to_split = np.logical_or.reduceat(follows_final, firsts) & ~is_marked
+        follows_final[1:] &= forms.map(FINAL_MARKS.issuperset, bool)[:-1]
+        to_split = np.logical_or.reduceat(follows_final, firsts) & is_unmarked
         for start in firsts[to_split].tolist():
             end = doc_starts[doc_starts.searchsorted(start, "right")]
             words = start + np.flatnonzero(is_word[start:end])
@@ -136,13 +162,30 @@ def _sentence_marks(forms: Column, is_word: Array, given: Array, doc_starts: Arr
     return marks
 
 
+def _is_partly_parsed(doc: Doc, offsets: Array, deps: Array) -> bool:
+    has_arc = (deps != 0) & ((offsets != 0) | (deps == doc.vocab.strings["ROOT"]))
+    return bool(offsets.any() or deps.any()) and not has_arc.all()
+
+
 def _marks_around_arcs(doc: Doc) -> Array:
-    """spaCy starts a sentence at each root's left edge, which misleads while a tree is partial."""
+    """The user's boundaries where they survive, and otherwise those that punctuation shows.
+
+    Setting heads makes spaCy clear the marks in their reach, and start a sentence at the left edge
+    of each word that has a label and no head. That misleads while a tree is partial.
+    """
     roots = [token for token in doc if token.dep_.lower() == "root"]
     implied = {token.left_edge.i for token in doc if token.dep and token.head.i == token.i}
-    given = {token.i for token in doc[1:] if token.is_sent_start} - implied
-    marks = np.zeros(len(doc), bool)
-    marks[[0, *(given or sentence_starts([token.text for token in doc]))]] = True
+    flags = doc.to_array(SENT_START).view(int)
+    is_cleared = np.full(len(doc), flags.all() and implied == {*np.flatnonzero(flags == 1)})
+    for token in doc:
+        if token.left_edge.i < token.right_edge.i:
+            is_cleared[token.left_edge.i : token.right_edge.i + 1] = True
+    marks = flags == 1
+    marks[list(implied)] &= ~is_cleared[list(implied)]
+    is_open = is_cleared | ((flags == 0) & ~marks[1:].any())
+    by_punctuation = sentence_starts([token.text for token in doc])
+    marks[by_punctuation] |= is_open[by_punctuation]
+    marks[0] = True
     for token in doc:
         marks[min(token.i, token.head.i) + 1 : max(token.i, token.head.i) + 1] = False
     for earlier, root in pairwise(roots):
@@ -151,8 +194,10 @@ def _marks_around_arcs(doc: Doc) -> Array:
 
 
 def _with_arcs(text: Text, words: Array, table: Array, strings: StringStore) -> Text:
-    deprels = column(table[words, 5], strings).rename(lambda d: {"": "_", "ROOT": "root"}.get(d, d))
-    offsets = table[words, 4].view(int)
+    deprels = column(table[words, _DEP], strings).rename(
+        lambda d: {"": "_", "ROOT": "root"}.get(d, d)
+    )
+    offsets = table[words, _HEAD].view(int)
     positions = words.searchsorted(words + offsets)
     heads = positions - np.repeat(text.starts[:-1], text.lengths) + 1
     is_inside = (heads > 0) & (heads <= np.repeat(text.lengths, text.lengths))

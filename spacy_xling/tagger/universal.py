@@ -32,8 +32,12 @@ class UniversalTagger:
     def untrained(cls, encoded: int) -> "UniversalTagger":
         random = np.random.default_rng(0)
         by_type = Linear(random, vector_width=encoded, width=WIDTH)
-        trunk = Trunk(random, by_type, Bits(random, width=WIDTH, scale=0.2), width=WIDTH, stack=STACK)
-        return cls(layer("tags", forward, {"W": np.zeros((WIDTH, len(UPOS)), "f4")}, layers=[trunk]))
+        trunk = Trunk(
+            random, by_type, Bits(random, width=WIDTH, scale=0.2), width=WIDTH, stack=STACK
+        )
+        return cls(
+            layer("tags", forward, {"W": np.zeros((WIDTH, len(UPOS)), "f4")}, layers=[trunk])
+        )
 
     @classmethod
     def train(cls, treebanks: Sequence[Text], words: int, progress: str = "") -> "UniversalTagger":
@@ -45,7 +49,9 @@ class UniversalTagger:
                 for sentences in descent.minibatches(text.starts, SCHEDULE.batch_words, random):
                     part, positions = batch.take(sentences)
                     mask = descent.dropout_mask(part.vectors.shape, SCHEDULE.dropout, random)
-                    d_scores, backprop = tagger.network(part._replace(vectors=mask * part.vectors), True)
+                    d_scores, backprop = tagger.network(
+                        part._replace(vectors=mask * part.vectors), True
+                    )
                     right = np.arange(len(positions)), text.tags[positions]
                     loss = -float(np.log(d_scores[right]).sum())
                     d_scores[right] -= 1

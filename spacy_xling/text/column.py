@@ -62,9 +62,5 @@ class Column:
         used, ids = distinct(self.ids * len(UPOS) + tags)
         return used // len(UPOS), used % len(UPOS), ids
 
-    def paired(self, tags: Array) -> tuple[list[str], list[int], Array]:
-        values, tags, ids = self.pairs(tags)
-        return [self.values[value] for value in values], tags.tolist(), ids
-
     def tolist(self) -> list[str]:
         return np.array(self.values, object)[self.ids].tolist()

@@ -75,7 +75,11 @@ class Encoder:
         try:
             tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
             model = AutoModel.from_pretrained(
-                folder, num_hidden_layers=layer, use_safetensors=True, dtype=torch.bfloat16, **safely
+                folder,
+                num_hidden_layers=layer,
+                use_safetensors=True,
+                dtype=torch.bfloat16,
+                **safely,
             )
         except Exception as error:
             raise XlingError(
