@@ -30,14 +30,29 @@ def expand(paths: Iterable[Path], skip: Sequence[Path] = ()) -> list[Path]:
                 raise XlingError(f"{path}: no such file or folder.")
             files.append(path)
             continue
-        for file in sorted(path.rglob("*")):
-            if file.is_dir() or any(part[0] == "." for part in file.relative_to(path).parts):
-                continue
+        for file in _files_in(path, seen=set()):
             if _NOT_CORPUS.fullmatch(file.name) or any(map(file.samefile, skip)):
                 log.info("%s: skipped, as it is not part of the corpus", file)
             else:
                 files.append(file)
     return files
+
+
+def _files_in(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Follows links, but gives nothing twice, so that a loop of them ends."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$")):  # Hidden, or the lock of a file open in Office.
+            continue
+        if not path.exists():
+            raise XlingError(f"{path} is a link to nothing. Mend it or remove it.")
+        if (place := path.resolve()) in seen or folder.resolve().is_relative_to(place):
+            log.info("%s: skipped, as it leads to what is read already", path)
+        elif path.is_dir():
+            yield from _files_in(path, seen)
+        else:
+            seen.add(place)
+            yield path
 
 
 def name_of(path: Path) -> str:

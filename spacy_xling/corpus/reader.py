@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, count, groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import XlingError
 from ..text.arrays import UNKNOWN
 from ..text.text import Text
-from . import chunks, files, recognition
+from . import chunks, files, languages, recognition
 from .block import Block
 from .chunks import Chunk
 from .input_file import InputFile
-from .tagset import TagMap, UnknownTags
+from .mapping import map_tags
+from .sentence_ids import SentenceIds
+from .tagset import OPEN, TagMap
+from .tally import Tally
 
 Result = TypeVar("Result")
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -28,6 +31,7 @@ class Corpus:
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = "utf-8"
     untagged: bool = False  # Whether a word may have no tag, which is then UNKNOWN.
+    one_language: bool = True  # Whether files in different languages are refused.
 
     def __iter__(self) -> Iterator[Block]:
         return map_blocks(lambda block: block, self.chunks(), self.tag_map, untagged=self.untagged)
@@ -52,22 +56,22 @@ class Corpus:
         return Text.join([b.trees(complete=complete, one_root=one_root) for b in self.blocks()])
 
     def chunks(self) -> Iterator[Chunk]:
-        ids = count(1)
-        for path in self.paths:
-            with files.open_bytes(path) as stream:
-                options = (self.tag_map, self.columns, self.encoding, bool(self.format))
-                file = InputFile(files.name_of(path), stream, *options)
-                yield from self._chunks_of(file, ids)
-                file.notes.tell()
+        ids = SentenceIds(self.paths, self.encoding)
+        found = chain.from_iterable(self._chunks_of(path, ids) for path in self.paths)
+        return languages.alike(found) if self.one_language and len(self.paths) > 1 else found
 
-    def _chunks_of(self, file: InputFile, ids: Iterator[int]) -> Iterator[Chunk]:
-        format = recognition.named(self.format) if self.format else recognition.recognise(file)
-        pieces: Iterable[Any] = format.read(file)
-        for kind, run in groupby(pieces, type):
-            if kind is Chunk:
-                yield from run
-            else:
-                yield from chunks.compose(run, file.origin, ids)
+    def _chunks_of(self, path: Path, ids: SentenceIds) -> Iterator[Chunk]:
+        with files.open_bytes(path) as stream:
+            options = (self.tag_map, self.columns, self.encoding, bool(self.format))
+            file = InputFile(files.name_of(path), stream, *options)
+            format = recognition.named(self.format) if self.format else recognition.recognise(file)
+            pieces: Iterable[Any] = format.read(file)
+            for kind, same_kind in groupby(pieces, type):
+                if kind is Chunk:
+                    yield from map(ids.reserved_for, same_kind)
+                else:
+                    yield from chunks.compose(ids.made_unique(same_kind, file), file.origin, ids)
+            file.notes.tell()
 
 
 def map_blocks(
@@ -78,17 +82,24 @@ def map_blocks(
     *,
     untagged: bool = False,
 ) -> Iterator[Result]:
-    """Read each chunk and give it to `job`, wherever `mapper` runs things.
+    """Read each chunk and give it to `job`, wherever `mapper` runs things. Then say what was read.
 
     After an unknown tag, the rest is read only to list the others.
     """
-    unknown = UnknownTags()
-    for result, found in mapper(partial(_run, job, tag_map, untagged), pieces):
-        unknown.merge(found)
-        if not unknown:
-            yield result
-    if unknown:
-        raise unknown.error()
+    total = Tally()
+    try:
+        for result, tally in mapper(partial(_run, job, tag_map, untagged), pieces):
+            total.merge(tally)
+            if not total.unknown:
+                yield result
+    except GeneratorExit:
+        total.tell(is_whole=False)
+        raise
+    if total.unknown:
+        raise total.unknown.error()
+    total.tell(is_whole=True)
+    if not tag_map.spares_universal:
+        total.advise()
 
 
 def read_ahead(
@@ -98,22 +109,26 @@ def read_ahead(
     pieces = iter(pieces)
     read: list[Chunk] = []
     blocks: list[Block] = []
+    count = 0
     for chunk in pieces:
         read.append(chunk)
-        block, unknown = _run(lambda block: block, tag_map, untagged, chunk)
-        if unknown:  # This raises, once it has listed those of the whole corpus.
+        block, tally = _run(lambda block: block, tag_map, untagged, chunk)
+        if tally.unknown:  # This raises, once it has listed those of the whole corpus.
             list(map_blocks(len, chain(read, pieces), tag_map, untagged=untagged))
         blocks.append(block)
-        if sum(map(len, blocks)) >= size:
+        if (count := count + len(block)) >= size:
             break
     return blocks, chain(read, pieces)
 
 
 def _run(
     job: Callable[[Block], Any], tag_map: TagMap, untagged: bool, chunk: Chunk
-) -> tuple[Any, UnknownTags]:
+) -> tuple[Any, Tally]:
     block = chunk.read()
-    unknown = block.map_tags(tag_map, tidy=chunk.converted)
-    if not unknown and not untagged and (block.tags == UNKNOWN).any():
-        raise block.error(int(block.tags.argmin()), "the word has no tag. Fill it in.")
-    return None if unknown else job(block), unknown
+    if unknown := map_tags(block, tag_map):
+        return None, Tally(unknown=unknown)
+    if not untagged and (block.tags == UNKNOWN).any():
+        problem = f"the word has no tag, or one that the tag map leaves at {OPEN}. Fill it in."
+        raise block.error(int(block.tags.argmin()), problem)
+    tally = Tally.of(block)  # It shares the block's notes, to which the job may add.
+    return job(block), tally

@@ -31,8 +31,13 @@ class Reading:
         return Corpus(found, tag_map, self.format, columns, self.encoding, untagged)
 
     def side_corpus(self, *paths: Path, untagged: bool = False) -> Corpus:
-        """Trees or test text beside the main input: our own output, or a UD file, so UTF-8."""
-        return replace(Reading(self.tag_map).corpus(paths, untagged=untagged), encoding=None)
+        """Trees or test text beside the main input: our own output or a UD file, so UTF-8.
+
+        Its universal tags stand as they are, and it may be in any languages.
+        """
+        corpus = Reading(self.tag_map).corpus(paths, untagged=untagged)
+        tag_map = replace(corpus.tag_map, spares_universal=True)
+        return replace(corpus, tag_map=tag_map, encoding=None, one_language=False)
 
 
 def _roles(columns: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The running text behind a block's words."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,29 +19,25 @@ class Token(NamedTuple):
 def tokens(block: Block, split: bool = True) -> Iterator[list[Token]]:
     """Each sentence's tokens. With `split`, a multiword token that its words spell is split."""
     forms, misc = block[Field.FORM].tolist(), block[Field.MISC].tolist()
+    multiwords = {token[0].start: token for token in block.multiword_tokens()}
     for sentence, (start, end) in enumerate(block.text.bounds):
-        lines = block.sentence_lines(sentence)
-        ranges = {
-            start + int(match[1]) - 1: (min(start + int(match[2]), end), line.split("\t"))
-            for line in lines
-            if (match := re.match(r"(\d+)-(\d+)\t", line))
-        }
         found: list[Token] = []
         word = start
         while word < end:
-            stop, cells = ranges.get(word, (word, None))
-            stop = max(stop, word + 1)
-            form, notes = forms[word], misc[word]
-            if cells:
-                form, notes = cells[Field.FORM], cells[Field.MISC]
+            words, form, notes = multiwords.get(word) or (
+                range(word, word + 1),
+                forms[word],
+                misc[word],
+            )
+            stop = words.stop
             space = NO_SPACE not in notes
             if split and "".join(forms[word:stop]) == form:
                 found += (
                     Token(forms[part], space and part == stop - 1, range(part, part + 1))
-                    for part in range(word, stop)
+                    for part in words
                 )
             else:
-                found.append(Token(form or forms[word], space, range(word, stop)))
+                found.append(Token(form or forms[word], space, words))
             word = stop
         yield _spaced_as(block.comment(sentence, "text"), found)
 

@@ -1,20 +1,30 @@
-"""From a corpus's own tags to the 17 universal ones."""
+"""From a corpus's own tags to the 17 universal ones: the user's tag map."""
 
+import fnmatch
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from ..errors import XlingError
+from ..text.column import normalise
 from ..text.ud import UPOS
+from . import features
 from .files import read_lines
 
 # UD 1 and Petrov, Das and McDonald's tagset each name a few classes differently.
 UNIVERSAL = {tag: tag for tag in UPOS} | {"CONJ": "CCONJ", ".": "PUNCT", "PRT": "PART"}
-TAG_HEADINGS = ("upos", "upostag", "pos", "postag", "tag", "tags", "partofspeech", "xpos", "label")
-# A tag, its class, and perhaps a note. Only a tab or quotes let the tag itself have a space.
-_MAP_LINE = re.compile(r'("(?:[^"]|"")+"|[^\t]+(?=\t)|\S+?)[\s,;]+"?([^\s,;"]+)"?(?:[\s,;].*)?')
+TAG_HEADINGS = (
+    *("upos", "upostag", "pos", "postag", "tag", "tags", "partofspeech", "wordclass"),
+    *("xpos", "label"),
+)
+OPEN = "?"  # In a map, in place of a universal tag: its words are to be guessed.
+
+# A tag, its class, and perhaps more. Only a tab or quotes let the tag itself have a space.
+_MAP_LINE = re.compile(r'("(?:[^"]|"")+"|[^\t]+(?=\t)|\S+?)[\s,;]+"?([^\s,;"]+)"?(?:[\s,;](.*))?')
+_WILDCARD = re.compile(r"(?<!\\)\*")
 
 
 def unquote(cell: str) -> str:
@@ -22,87 +32,118 @@ def unquote(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")+"', cell) else cell
 
 
+class Target(NamedTuple):
+    """What a line of a map gives."""
+
+    upos: str
+    feats: str = "_"
+
+
+class Patterns:
+    """Names, which may have wildcards, and their targets. Letter case only breaks ties."""
+
+    def __init__(self, targets: dict[str, Target]) -> None:
+        self._exact = {name.replace("\\*", "*"): target for name, target in targets.items()}
+        self._exact |= targets
+        self._any_case: dict[str, Target | None] = {}
+        for name, target in self._exact.items():
+            # Where case tells two tags apart, a third spelling matches neither.
+            is_agreed = self._any_case.get(name.upper(), target) == target
+            self._any_case[name.upper()] = target if is_agreed else None
+        wildcards = [
+            (len(_WILDCARD.sub("", name)), not flags, _compiled(name, flags), target)
+            for name, target in targets.items()
+            if _WILDCARD.search(name)
+            for flags in (re.NOFLAG, re.IGNORECASE)
+        ]
+        wildcards.sort(key=lambda row: (row[0], row[1], row[2].pattern), reverse=True)
+        self._wildcards = [row[2:] for row in wildcards]
+
+    def exact(self, name: str) -> Target | None:
+        return self._exact.get(name) or self._any_case.get(name.upper())
+
+    def wildcard(self, name: str) -> Target | None:
+        """The longest that matches, whatever the order of the lines."""
+        return next((target for pattern, target in self._wildcards if pattern.match(name)), None)
+
+
+def _compiled(name: str, flags: re.RegexFlag) -> re.Pattern[str]:
+    literals = (part.replace("\\*", "*") for part in _WILDCARD.split(name))
+    glob = "*".join(re.sub(r"[*?[]", r"[\g<0>]", literal) for literal in literals)
+    return re.compile(fnmatch.translate(glob), flags)
+
+
 @dataclass(frozen=True)
 class TagMap:
-    pairs: dict[str, str] = field(default_factory=dict)
+    """A form wins, then an exact tag, then a universal tag's own name, then a wildcard."""
+
+    tags: dict[str, Target] = field(default_factory=dict)
+    forms: dict[str, Target] = field(default_factory=dict)
+    spares_universal: bool = False  # As for corrected trees, whose tags the user has checked.
 
     @classmethod
     def load(cls, path: Path) -> "TagMap":
-        pairs: dict[str, str] = {}
+        loaded = cls()
         for number, line in read_lines(path):
             match = _MAP_LINE.fullmatch(line := normalize("NFC", line.strip()))
-            own, target = (unquote(match[1].strip()), match[2]) if match else ("", "")
-            is_heading = not pairs and target.lower() in (*TAG_HEADINGS, "universal", "ud")
-            if upos := UNIVERSAL.get(target.upper()):
-                if pairs.setdefault(own, upos) != upos:
-                    problem = f"{own} is already mapped to {pairs[own]}. Keep one of the two lines."
-                    raise XlingError.at(path, number, problem)
-            elif line.strip(",;") and line[0] != "#" and not is_heading:
+            own, upos, rest = match.groups("") if match else ("", "", "")
+            is_heading = upos.lower() in (*TAG_HEADINGS, "universal", "ud") and not loaded.tags
+            if upos == OPEN or upos.upper() in UNIVERSAL:
+                target = Target(UNIVERSAL.get(upos.upper(), OPEN), _feats_in(rest, path, number))
+                loaded._add(unquote(own.strip()), target, path, number)
+            elif line.strip(",;\t ") and line[0] != "#" and not is_heading:
                 problem = f"expected a tag, then one of {' '.join(UPOS)}, but found {line[:60]!r}."
                 raise XlingError.at(path, number, problem)
-        return cls(pairs)
+        return loaded
+
+    def _add(self, own: str, target: Target, path: Path, number: int) -> None:
+        prefix = re.match(r"form ?= ?(?=.)", own, re.IGNORECASE)
+        known, name = (self.forms, normalise(own[prefix.end() :])) if prefix else (self.tags, own)
+        if known.setdefault(name, target) != target:
+            earlier = " ".join(known[name]).removesuffix(" _")
+            problem = f"{own} is already mapped to {earlier}. Keep one of the two lines."
+            raise XlingError.at(path, number, problem)
 
     @cached_property
-    def _any_case(self) -> dict[str, str | None]:
-        folded: dict[str, str | None] = {}
-        for own, upos in self.pairs.items():
-            # Where case tells two tags apart, a third spelling matches neither.
-            folded[own.upper()] = upos if folded.get(own.upper(), upos) == upos else None
-        return folded
+    def _tag_patterns(self) -> Patterns:
+        return Patterns(self.tags)
 
-    def mapped(self, tag: str) -> str | None:
+    @cached_property
+    def _form_patterns(self) -> Patterns:
+        return Patterns(self.forms)
+
+    def of_form(self, form: str) -> Target | None:
+        word = normalise(form)
+        return self._form_patterns.exact(word) or self._form_patterns.wildcard(word)
+
+    def mapped(self, tag: str) -> Target | None:
         """What the user's map says."""
-        return self.pairs.get(tag) or self._any_case.get(tag.upper())
+        if tag in ("", "_"):
+            return None
+        tag = normalize("NFC", tag)
+        if target := self._tag_patterns.exact(tag):
+            return target
+        target = self._tag_patterns.wildcard(tag)
+        # N* does not make a noun of NUM.
+        return target if target and UNIVERSAL.get(tag.upper(), target.upos) == target.upos else None
 
-    def get(self, tag: str) -> str | None:
-        return self.mapped(tag) or UNIVERSAL.get(tag.upper())
+    def of_tag(self, tag: str) -> Target | None:
+        universal = UNIVERSAL.get(tag.upper())
+        return self.mapped(tag) or (Target(universal) if universal else None)
 
-    def names(self, tag: str) -> bool:
-        return bool(self.get(tag))
-
-    def resolve(self, upos: str, xpos: str, *, tidy: bool) -> tuple[str, str, str, str]:
-        """A word's universal tag, or its own if that is unknown; then what to write for it.
-
-        That is its UPOS, its XPOS, and its own tag if neither of those keeps it.
-        """
-        own = xpos if upos in ("_", "") else upos
-        tag = self.get(own) or self.mapped(xpos)
-        if tag is None:
-            return own or "_", upos, xpos, ""
-        if not tidy and own == upos and tag == UNIVERSAL.get(own.upper()):
-            return tag, upos, xpos, ""
-        if own.upper() == tag or own == xpos:
-            return tag, tag, xpos, ""
-        return (tag, tag, own, "") if xpos == "_" else (tag, tag, xpos, own.replace("|", ","))
+    def names(self, cell: str) -> bool:
+        """Whether this is surely a tag. A wildcard may match a word too."""
+        return cell.upper() in UNIVERSAL or self._tag_patterns.exact(cell) is not None
 
 
-@dataclass
-class UnknownTag:
-    place: str
-    count: int = 0
-    examples: list[str] = field(default_factory=list)
-
-
-class UnknownTags(dict[str, UnknownTag]):
-    """Collected over the whole corpus, so that one round of edits completes the map."""
-
-    def add(self, tag: str, place: str, count: int, examples: list[str]) -> None:
-        entry = self.setdefault(tag, UnknownTag(place))
-        entry.count += count
-        entry.examples = list(dict.fromkeys(entry.examples + examples))[:3]
-
-    def merge(self, other: "UnknownTags") -> None:
-        for tag, entry in other.items():
-            self.add(tag, entry.place, entry.count, entry.examples)
-
-    def error(self) -> XlingError:
-        starter = (
-            f"{tag}\t?\t# {entry.count} times, as in {' '.join(entry.examples)}; "
-            f"first at {entry.place}"
-            for tag, entry in sorted(self.items(), key=lambda item: -item[1].count)
-        )
-        return XlingError(
-            f"The corpus has {len(self)} unknown tag(s). The lines below are a starter map: copy "
-            f"them into a file, replace each ? with one of {' '.join(UPOS)}, and pass the file "
-            "as --tag-map.\n\n" + "\n".join(starter)
-        )
+def _feats_in(rest: str, path: Path, number: int) -> str:
+    """What follows the universal tag may be features, a note, or features and then `# a note`."""
+    cell = rest.partition("#")[0].replace('"', "").strip(",;\t ")
+    if not re.match(r"[\w\[\]]+ ?= ?\w", cell):
+        return "_"
+    cell = re.sub(r"[\s,;]+(?=[\w\[\]]+ ?=)", "|", cell)  # Features in cells of their own.
+    feats, others = features.split(re.split("[\t;]", cell)[0])
+    if others:
+        problem = f"expected features such as Case=Erg|Number=Plur, but found {others[0][:60]!r}."
+        raise XlingError.at(path, number, f"{problem} Start a note with #.")
+    return feats

@@ -81,7 +81,8 @@ class Sentence:
             if not spaces:
                 others = {"text_orig": given, **others}
         text = "".join([word.form + " " if word.space_after else word.form for word in self.words])
-        return {"sent_id": sent_id, "text": text, **others}
+        openings = {name: value for name, value in others.items() if name.startswith("new")}
+        return {**openings, "sent_id": sent_id, "text": text, **others}
 
 
 def one_line(text: str) -> str:

@@ -9,7 +9,6 @@ from helpers import DEMO_TREES, converted, rows, validate
 
 from spacy_xling.corpus import chunks, files
 from spacy_xling.corpus.reader import Corpus
-from spacy_xling.corpus.tagset import TagMap
 from spacy_xling.errors import XlingError
 from spacy_xling.text.ud import UPOS
 
@@ -112,7 +111,7 @@ def test_older_universal_tags_are_read_and_kept_in_xpos(file):
 
 
 def test_composed_and_decomposed_accents_are_one_word(file):
-    lines = ["1\tỌ̀rọ̀\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n"] * 2
+    lines = [f"# sent_id = {n}\n# text = Ọ̀rọ̀\n1\tỌ̀rọ̀\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n" for n in "12"]
     content = "".join(map(unicodedata.normalize, ("NFC", "NFD"), lines))
     text = Corpus([file(content)]).text()
     assert (len(text.forms.values), len(text.words.values)) == (2, 1)
@@ -123,7 +122,8 @@ def test_ranges_empty_nodes_and_comments_are_kept(file):
     def line(number, form, tag="_", head="_"):
         return f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t_\t_\tA=b\n"
 
-    content = "# a comment \n" + line("0.1", "e") + line("1-2", "del") + line(1, "de", "ADP", 0)
+    content = "# a comment \n#sent_id=a\n# text = del x\n"
+    content += line("0.1", "e") + line("1-2", "del") + line(1, "de", "ADP", 0)
     content += line(2, "el", "DET", 0) + line("3-3", "x") + line(3, "x", "X") + "\n"
     assert converted(file(content)) == content
     assert Corpus([file(content)]).trees(complete=False).heads.tolist() == [0, 0, -1]
@@ -159,24 +159,6 @@ def test_legacy_encodings_need_naming(file):
     with pytest.raises(XlingError, match=r"line 2: .*--encoding"):
         sentences(path)
     assert sentences(path, encoding="cp1252")[0][1] == ("tá", "VERB")
-
-
-def test_unknown_tags_give_a_starter_map_that_works_once_filled(file, tmp_path):
-    path = file("cat\tnn\nruns\tVB\n\n" + "dog\tnn\ndog\tnn\n\n" * 6_000 + "the\t#\n")
-    with pytest.raises(XlingError) as caught:
-        sentences(path)
-    starter = str(caught.value).partition("\n\n")[2]
-    assert starter.startswith(f"nn\t?\t# 12001 times, as in cat dog; first at {path}, line 1\nVB")
-    with pytest.raises(XlingError, match="line 1: expected a tag"):
-        TagMap.load(file(starter, "tags.map"))
-    tags = TagMap.load(file(starter.replace("?", "noun").replace("nn", "NN"), "tags.map"))
-    found = rows(converted(path, tag_map=tags))
-    assert (found[0][3:5], found[-1][3:5]) == (["NOUN", "nn"], ["NOUN", "#"])
-
-
-def test_a_map_keeps_tags_that_differ_by_case_apart(file):
-    tags = TagMap.load(file('tag;upos\nAb;NOUN\nAB;VERB\n";";.\n', "tags.csv"))
-    assert [tags.get(tag) for tag in ("Ab", "AB", "ab", ";")] == ["NOUN", "VERB", None, "PUNCT"]
 
 
 @pytest.mark.parametrize(

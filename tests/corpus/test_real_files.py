@@ -32,7 +32,7 @@ def test_valid_files_stay_valid(xling, tmp_path):
 
 def test_every_tag_map_loads():
     for path in found("**/*.map"):
-        assert len(TagMap.load(path).pairs) > 9, path
+        assert len(TagMap.load(path).tags) > 9, path
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,7 @@ from spacy.vocab import Vocab
 from ...errors import XlingError
 from ...text.arrays import UNKNOWN
 from ...text.ud import UPOS
-from .. import features
 from ..block import Block
-from ..fields import Field
 from ..input_file import InputFile
 from ..sentences import sentence_starts
 from ..surface import spaces_after
@@ -65,8 +63,9 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
     """A Doc for each sentence, with a token for each word."""
     text, spaces = block.trees(), spaces_after(block)
     heads, deprels = text.heads.tolist(), text.deprels.tolist()
-    feats = block[Field.FEATS].rename(features.in_order)
-    forms, *columns = (column.tolist() for column in (text.forms, text.lemmas, text.xpos, feats))
+    forms, *columns = (
+        column.tolist() for column in (text.forms, text.lemmas, text.xpos, text.feats)
+    )
     for start, end in text.bounds:
         words = slice(start, end)
         lemmas, tags, morphs = (

@@ -9,6 +9,7 @@ from itertools import pairwise
 from .. import features
 from ..input_file import InputFile
 from ..sentences import is_final
+from ..starter import usual_meaning
 from ..tagset import TAG_HEADINGS, UNIVERSAL
 
 Row = tuple[int, list[str]]  # A line's number, and its cells.
@@ -145,7 +146,9 @@ def _guessed(header: list[str], columns: list[Sequence[str]], file: InputFile) -
     if word is not None and tag is not None:
         return {"word": word, "tag": tag}
     filled = [place for place, cells in enumerate(columns) if any(cells)]
-    tagging = [place for place in filled if _share(file.tag_map.get, columns[place]) > 0.5]
+    for is_tag in (file.tag_map.names, usual_meaning, file.tag_map.mapped):
+        if tagging := [place for place in filled if _share(is_tag, columns[place]) > 0.5]:
+            break
     if len(filled) <= 2:
         word, tag = filled if len(filled) == 2 else (0, 1)
         return {"word": tag, "tag": word} if tagging == [word] else {"word": word, "tag": tag}
