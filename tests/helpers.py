@@ -9,6 +9,7 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_xling.corpus.reader import Corpus
+from spacy_xling.nn.weights import parameters
 from spacy_xling.text.arrays import starts_of
 from spacy_xling.text.column import Column
 from spacy_xling.text.text import Text
@@ -92,6 +93,17 @@ def converted(path, **options):
     return "".join(block.to_conllu().decode() for block in Corpus([path], **options))
 
 
+def assert_gradients(model, learn, loss):
+    """Check every parameter in double precision. `learn` backpropagates `loss` once."""
+    random = np.random.default_rng(0)
+    for node, name in parameters(model).values():
+        weights = node.get_param(name)
+        node.set_param(name, weights + random.normal(0, 0.1, weights.shape))
+    learn()
+    for node, name in parameters(model).values():
+        assert_gradient(loss, node.get_param(name), node.get_grad(name))
+
+
 def assert_gradient(loss, array, gradient):
     """Compare with central differences along a few random directions."""
     random, step = np.random.default_rng(0), 1e-6
@@ -114,6 +126,38 @@ def benchmark(name):
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def text_of(*lines):
+    """Tagged sentences, from word/TAG or word/TAG/HEAD/DEPREL."""
+    sentences = [[[*token.split("/"), "-1", "_"][:4] for token in line.split()] for line in lines]
+    forms, tags, heads, deprels = zip(*(word for words in sentences for word in words))
+    return Text(
+        starts=starts_of(list(map(len, sentences))),
+        forms=Column.of(forms),
+        tags=np.array(list(map(UPOS.index, tags))),
+        heads=np.array(list(map(int, heads))),
+        deprels=Column.of(deprels),
+    )
+
+
+def level_3_errors(text, folder):
+    """The names of the errors that UD's own validator finds in each tree."""
+    from udtools import Validator
+
+    columns = text.forms.tolist(), text.tags, text.feats.tolist(), text.heads, text.deprels.tolist()
+    lines = [f"{w}\t_\t{UPOS[t]}\t_\t{f}\t{h}\t{d}\t_\t_\n" for w, t, f, h, d in zip(*columns)]
+    with (folder / "trees.conllu").open("w", encoding="utf-8") as stream:
+        for number, (start, end) in enumerate(text.bounds):
+            stream.write(f"# sent_id = {number}\n# text = {' '.join(columns[0][start:end])}\n")
+            stream.writelines(f"{n}\t{line}" for n, line in enumerate(lines[start:end], 1))
+            stream.write("\n")
+    validator = Validator(lang="ud", level=3, output=None, max_store=0)
+    found = [set() for _ in text.bounds]
+    for incident in validator.validate_files([str(folder / "trees.conllu")]).error_tracker:
+        if incident.is_error() and incident.level == 3:
+            found[int(incident.sentid)].add(incident.testid)
+    return found
 
 
 def validate(path):

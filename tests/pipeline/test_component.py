@@ -7,8 +7,10 @@ import spacy
 from helpers import DEMO_TEXT, DEMO_TREES, ROOT, demo_docs, tagged_doc
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
+from spacy.training import Example
 
 from spacy_xling.errors import XlingError
+from spacy_xling.pipeline.docs import GUESSED
 
 DOG = "Chonaic/VERB mé/PRON an/DET madra/NOUN mór/ADJ ./PUNCT"
 
@@ -56,8 +58,10 @@ def test_loading_a_table_is_the_same_as_fitting_it(fitted, xling, tmp_path):
 
 
 def test_it_survives_storing_copying_and_initializing(fitted, tmp_path):
-    fitted.get_pipe("xling_parser").adapt(demo_docs(fitted.vocab) * 4)
+    unadapted = analyses(fitted)
+    fitted.get_pipe("xling_parser").adapt(demo_docs(fitted.vocab))
     expected = analyses(fitted)
+    assert expected != unadapted
     fitted.to_disk(tmp_path)
     from_bytes = spacy.util.load_model_from_config(fitted.config).from_bytes(fitted.to_bytes())
     sourced = spacy.blank("en")
@@ -103,6 +107,7 @@ def test_confidence_survives_a_docbin(fitted):
     data = DocBin(store_user_data=True, docs=[doc]).to_bytes()
     [copy] = DocBin().from_bytes(data).get_docs(fitted.vocab)
     assert 0 < copy[2]._.head_confidence == doc[2]._.head_confidence <= 1
+    assert 0 < copy[2]._.arc_confidence == doc[2]._.arc_confidence <= 1
 
 
 def test_given_boundaries_are_kept_and_missing_ones_found(nlp):
@@ -146,6 +151,55 @@ def test_keep_heads_completes_a_partial_tree():
     doc = nlp(tagged_doc(nlp.vocab, DOG, heads=heads, deps=deps))
     assert [(t.head.i, t.dep_) for t in doc[1:4]] == list(zip(heads, deps))[1:4]
     assert len(list(doc.sents)) == 1 and all(token.dep_ for token in doc)
+
+
+def fix_root(doc):
+    doc[4].dep_ = "ROOT"
+
+
+def fix_head(doc):
+    doc[2].head = doc[3]
+
+
+def fix_first_word(doc):
+    doc[5].head = doc[6]
+
+
+@pytest.mark.parametrize(
+    ("stop", "given", "fix"),
+    [("", 4, fix_root), ("", 4, fix_head), (" ./PUNCT", None, fix_head), (" ./PUNCT", 5, fix_first_word)],
+)
+def test_keep_heads_keeps_sentences_apart(stop, given, fix):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("xling_parser", config={"keep_heads": True})
+    line = f"Chonaic/VERB mé/PRON an/DET madra/NOUN{stop} Tá/VERB sé/PRON mór/ADJ{stop}"
+    starts = given and [index in (0, given) for index in range(len(line.split()))]
+    doc = tagged_doc(nlp.vocab, line, sent_starts=starts)
+    fix(doc)
+    assert [sentence[0].text for sentence in nlp(doc).sents] == ["Chonaic", "Tá"]
+
+
+def test_the_tree_corrects_a_guessed_tag_and_never_a_given_one():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("xling_parser", config={"keep_heads": True})
+    arcs = {"heads": [1, 1], "deps": ["det", "ROOT"]}
+    given, guessed = (tagged_doc(nlp.vocab, "an/ADJ cat/NOUN", **arcs) for _ in range(2))
+    guessed.user_data[GUESSED] = [True, False]
+    assert [doc[0].pos_ for doc in nlp.pipe([given, guessed])] == ["ADJ", "DET"]
+
+
+def test_update_learns_new_subtypes_with_one_optimizer(nlp):
+    def example(label):
+        deps = ["ROOT", "nsubj", "det", "obj", label, "punct"]
+        gold = tagged_doc(nlp.vocab, DOG, heads=[0, 0, 3, 0, 3, 0], deps=deps)
+        return Example(tagged_doc(nlp.vocab, DOG), gold)
+
+    parser, optimizer = nlp.get_pipe("xling_parser"), nlp.create_optimizer()
+    nlp.update([example("amod")], sgd=optimizer)
+    assert [parser.add_label("obl:agent") for _ in range(2)] == [1, 0]
+    for _ in range(30):
+        nlp.update([example("amod:new")], sgd=optimizer)
+    assert nlp(tagged_doc(nlp.vocab, DOG))[4].dep_ == "amod:new"
 
 
 @pytest.mark.parametrize("from_scratch", [False, True])

@@ -1,9 +1,10 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import srsly
-from helpers import assert_gradient, random_text
+from helpers import assert_gradient, random_text, text_of
 
 from spacy_xling.errors import XlingError
 from spacy_xling.text.arrays import starts_of
@@ -12,18 +13,7 @@ from spacy_xling.text.text import Text
 from spacy_xling.text.ud import TAG, UPOS
 from spacy_xling.vectors import context, counts, skipgram, word2vec
 from spacy_xling.vectors.space import Space
-from spacy_xling.vectors.table import Table
-
-
-def text_of(line):
-    forms, tags = zip(*(token.split("/") for token in line.split()))
-    tags = np.array([TAG[tag] for tag in tags])
-    return Text(starts=starts_of([len(tags)]), forms=Column.of(forms), tags=tags)
-
-
-def vectors_of(table, text):
-    vectors, types = table.lookup(text)
-    return vectors[types]
+from spacy_xling.vectors.table import Table, keys_of
 
 
 def test_counts_match_brute_force():
@@ -41,31 +31,71 @@ def test_counts_match_brute_force():
                     )
                     seen.append(next(met, 0))
             expected.update(((word, tags[i]), c) for c in starts_of(counts.SIZES)[:-1] + seen)
-    types, found = counts.count_contexts(text.pieces(40))
-    assert {(types[row], c): found[row, c] for row, c in zip(*found.nonzero())} == expected
+    keys, _, found = counts.count_contexts(text.pieces(40))
+    types = dict(zip(word_keys(text), zip(text.words.tolist(), text.tags)))
+    assert {(types[keys[r]], c): found[r, c] for r, c in zip(*found.nonzero())} == expected
+
+
+def word_keys(text):
+    return keys_of(text.spellings.words[text.forms.ids], text.tags)
+
+
+def test_a_guessed_tag_is_not_counted_unless_nearly_all_are_guessed():
+    text = text_of("a/X b/X c/X", "a/X b/X c/X")
+    assert len(context.fit([replace(text, is_guessed=text.forms.ids == 0)]).words) == 2
+    assert len(context.fit([replace(text, is_guessed=text.forms.ids >= 0)]).words) == 3
 
 
 def test_a_table_does_not_depend_on_how_the_text_is_cut():
     text = random_text(1, 60)
     whole, pieces = context.fit([text]), context.fit(text.pieces(30))
-    assert np.array_equal(vectors_of(whole, text), vectors_of(pieces, text))
+    assert np.array_equal(whole.lookup(text), pieces.lookup(text))
 
 
 def test_an_unseen_word_takes_its_endings_row_then_its_tags():
-    table = context.fit([text_of("walking/VERB home/NOUN")])
-    found = vectors_of(table, text_of("WALKING/VERB singing/VERB ran/VERB"))
-    words = len(UPOS) + len(table.endings)
-    rows = [
-        words + table.words.index(("walking", 15)),
-        len(UPOS) + table.endings.index(("ng", 15)),
-        15,
-    ]
-    assert np.array_equal(found, table.vectors[rows])
+    table = context.fit([text_of("walking/VERB walking/VERB")])
+    text = text_of("WALKING/VERB singing/VERB ran/VERB")
+    assert np.array_equal(table.lookup(text), table.vectors[[len(UPOS) + 1, len(UPOS), TAG["VERB"]]])
+    assert table.coverage(text) == pytest.approx(1 / 3)
 
 
 def test_only_the_commonest_words_get_rows(monkeypatch):
     monkeypatch.setattr(context, "MOST_WORDS", 1)
-    assert context.fit([text_of("a/X b/X b/X")]).words == [("b", TAG["X"])]
+    table = context.fit([text_of("a/X a/X b/X b/X b/X")])
+    assert table.words.tolist() == word_keys(text_of("b/X")).tolist()
+
+
+def test_a_table_has_no_trace_of_order_and_no_word_that_was_used_once():
+    text = random_text(4, 200)
+    backward = text.take(np.arange(text.sentence_count)[::-1])
+    table = context.fit([text])
+    assert table.to_bytes() == context.fit([backward]).to_bytes()
+    keys, uses = np.unique(word_keys(text), return_counts=True)
+    assert (uses == 1).any() and sorted(table.words) == keys[uses > 1].tolist()
+    _, [skipgrams] = Space.of_skipgram([text], width=4, window=1)
+    assert skipgrams.words.tolist() == keys.tolist()
+    assert skipgrams.without_rare_words(text).words.tolist() == keys[uses > 1].tolist()
+
+
+def test_a_table_notes_the_tags_that_a_long_text_lacks():
+    text = random_text(0, 400)
+    text = replace(text, tags=np.where(text.tags == TAG["AUX"], TAG["VERB"], text.tags))
+    assert Table.from_bytes(context.fit([text]).to_bytes()).lacking == ["AUX"]
+    assert not context.fit([text.spread(100)]).lacking
+
+
+def test_outside_vectors_of_another_space_are_refused():
+    def table(space, language):
+        text, random = random_text(language, 200), np.random.default_rng(language)
+        text = replace(text, forms=Column.of([f"{t}.{n % 9}" for n, t in enumerate(text.tags)]))
+        places = np.random.default_rng(space).normal(size=(len(UPOS), 20))
+        vectors = {w: random.normal(places[int(w.split(".")[0])], 2) for w in text.forms.values}
+        return Table.of_words("outside", text, vectors, 20)
+
+    space = Space.of_outside([table(0, 1), table(0, 2)])
+    space.check(table(0, 3), "aligned.vectors")
+    with pytest.raises(XlingError, match="another space"):
+        space.check(table(9, 3), "other.vectors")
 
 
 @pytest.mark.parametrize("method", ["context", "skipgram"])
@@ -74,7 +104,7 @@ def test_storing_loses_nothing(method):
     _, [table] = Space.of_skipgram([text], width=8, window=2)
     table = context.fit([text]) if method == "context" else table
     assert np.array_equal(
-        vectors_of(Table.from_bytes(table.to_bytes()), text), vectors_of(table, text)
+        Table.from_bytes(table.to_bytes()).lookup(text), table.lookup(text)
     )
 
 
@@ -106,13 +136,13 @@ def test_skipgram_words_with_the_same_neighbours_meet_across_languages():
     )
     space, tables = Space.of_skipgram([one, two], width=10, window=1)
     for table in (tables[1], space.fit([two])):
-        distances = vectors_of(tables[0], one)[:3, None] - vectors_of(table, two)[:3]
+        distances = tables[0].lookup(one)[:3, None] - table.lookup(two)[:3]
         assert (distances**2).sum(axis=2).argmin(axis=1).tolist() == [0, 1, 2]
 
 
 def test_word2vec_text():
     text, lines = text_of("Cat/NOUN dog/NOUN"), ["2 2", "cat 1 2 ", "cow 3 4"]
     table = word2vec.table(enumerate(lines, 1), "v.txt", text)
-    assert vectors_of(table, text).tolist() == [[1, 2], [1, 2]]
+    assert table.lookup(text).tolist() == [[1, 2], [1, 2]]
     with pytest.raises(XlingError, match="line 4"):
         word2vec.table(enumerate([*lines, "dog 1 x"], 1), "v.txt", text)

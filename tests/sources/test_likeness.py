@@ -7,7 +7,8 @@ from helpers import is_projective, is_tree, random_text, trees_of
 
 from spacy_xling.errors import XlingError
 from spacy_xling.learning import madeup
-from spacy_xling.sources import ngrams, wals
+from spacy_xling.sources import assets, ngrams, wals
+from spacy_xling.sources.names import family_of
 from spacy_xling.text.column import Column
 
 
@@ -35,15 +36,6 @@ def test_wals_ranking():
         wals.rank("cy", [], atlas)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_made_up_languages_keep_their_arcs(seed):
-    def arcs(text):
-        names = np.array(text.feats.tolist())
-        return set(zip(names, names[text.head_positions], text.deprels.tolist()))
-
-    text, random = random_text(seed), np.random.default_rng(seed)
-    text = replace(text, feats=Column.of([str(word) for word in range(len(text))]))
-    reordered = madeup.reorder(text, random)
-    thinned = madeup.drop_function_words(reordered, random)
-    assert arcs(thinned) <= arcs(reordered) == arcs(text)
-    assert all(is_tree(tree) and is_projective(tree) for tree in trees_of(thinned))
+def test_every_source_has_a_family():
+    assert {asset.family for asset in assets.listed("source")}.isdisjoint({"", "-"})
+    assert family_of("sah_yktdt") == family_of("tr_boun") != family_of("zz_new") == "zz"

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from helpers import ROOT, all_trees, is_projective, is_tree, random_text, trees_of
 
-from spacy_xling.learning.transfer import Recipe
+from spacy_xling.learning.configs import Recipe
+from spacy_xling.nn import weights
 from spacy_xling.parser.oracle import lift, trace
 from spacy_xling.parser.parser import Parser
 from spacy_xling.parser.transitions import LEFT, MOVES, SHIFT, SLOTS
@@ -74,7 +75,7 @@ def test_fixed_arcs_survive_in_every_tree_crossing_or_not(share):
     is_fixed = np.random.default_rng(0).random(len(heads)) < share
     deprels = Column(["_", "odd:one"], is_fixed * 1)
     text = replace(text, heads=np.where(is_fixed, heads, UNKNOWN), deprels=deprels, starts=starts)
-    parsed, confidence = Parser.bundled().parse(text, confidence=True)
+    parsed, confidence, *_ = Parser.bundled().parse(text, confidence=True)
     assert all(map(is_tree, trees_of(parsed)))
     assert (parsed.heads == heads)[is_fixed].all() and (confidence[is_fixed] == 1).all()
     assert set(np.array(parsed.deprels.tolist())[is_fixed & (heads > 0)]) == {"odd:one"}
@@ -85,16 +86,22 @@ def test_a_very_long_sentence_is_one_tree():
     assert (Parser.bundled().parse(text).trees.heads == 0).sum() == 1
 
 
-@pytest.mark.parametrize("config", ["base", "direct"])
-def test_the_decoder_takes_the_moves_that_the_layers_score_highest(config):
-    recipe, text = Recipe.load(ROOT / f"configs/{config}.cfg"), random_text(1, 60, 2)
-    parser = Parser.untrained(recipe.design).fit([text])
+@pytest.mark.parametrize(("config", "members"), [("base", 1), ("base", 3), ("direct", 1)])
+def test_the_decoder_takes_the_moves_that_the_layers_score_highest(config, members):
+    design = replace(Recipe.load(ROOT / f"configs/{config}.cfg").design, constrained=False)
+    text, random = random_text(1, 40, 12), np.random.default_rng(0)
+    parser = Parser.untrained(design, seeds=range(members)).fit([text])
+    for network in parser.networks:  # Scores that differ enough to survive rounding.
+        named = weights.named(network)
+        weights.restore(network, named | {"scorer.0.O": random.normal(size=named["scorer.0.O"].shape)})
     lesson = parser.lesson(text.without_trees())
     states = trace(lesson.heads, lesson.labels, text.starts)
-    scores = parser.network.predict((lesson.batch, states))
+    scores = np.mean([network.predict((lesson.batch, states)) for network in parser.networks], 0)
     labels = scores[:, MOVES:].reshape(len(scores), 2, -1)
-    moves = labels.max(axis=2) if config == "direct" else scores[:, LEFT:MOVES]
-    assert (states.moves == LEFT + moves.argmax(axis=1)).all()
-    assert (
-        states.labels == labels[np.arange(len(labels)), states.moves - LEFT].argmax(axis=1)
-    ).all()
+    moves = scores[:, :MOVES].copy()
+    if config == "direct":
+        moves[:, LEFT:] = labels.max(axis=2)
+    moves[~states.can_shift, SHIFT] = -np.inf
+    arcs = np.flatnonzero(states.moves != SHIFT)
+    assert states.children.any() and (states.moves == moves.argmax(axis=1)).all()
+    assert (states.labels[arcs] == labels[arcs, states.moves[arcs] - LEFT].argmax(axis=1)).all()
