@@ -126,11 +126,12 @@ class Grammar:
         permitted |= owns[heads] * bits("appos acl nmod")
         is_nominal = limits.is_nominal[trees.tags] & (own & bits(NOMINAL_RELATIONS) > 0)
         is_nominal &= dependents & bits(CLAUSE_SIGNS) == 0
+        is_root_mark = (trees.tags == TAG["PUNCT"]) & (trees.heads == 0)
+        under_tag = np.where(is_root_mark, EVERY, limits.under_tag[trees.tags])
         is_punct = attached & bits("punct")
         broken = {
             "{deprel} does not suit the tag {tag}": own & ~limits.of_role[self.roles(trees)],
-            "{deprel} cannot hang from a {head_tag}": attached
-            & ~limits.under_tag[trees.tags[heads]],
+            "{deprel} cannot hang from a {head_tag}": attached & ~under_tag[heads],
             "{deprel} cannot hang from a word that is {head_deprel}": attached & ~permitted,
             "{deprel} must come after its head": attached * (words < heads) & ~limits.leftward,
             "{deprel} shares its head with another of its kind": attached * rivals,
