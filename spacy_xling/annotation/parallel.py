@@ -7,10 +7,12 @@ from functools import partial
 from multiprocessing import parent_process
 from operator import call
 from os import _exit
+from pkgutil import resolve_name
 from signal import SIG_IGN, SIGINT, signal
 from threading import Thread
 from typing import Any
 
+from .. import __version__
 from ..corpus.reader import Mapper
 from ..errors import XlingError
 
@@ -79,6 +81,7 @@ def _on_cluster(address: str, jobs: int, job: Job, items: Iterable[Any]) -> Iter
     except (OSError, ValueError):
         raise XlingError(f"No Dask scheduler answers at {address}. Check the address.") from None
     with client:
+        _check_installed(client, address)
         # As a task's result, the job moves once to each worker, and is made again if it is lost.
         shared = client.submit(partial, job, pure=False)
         executor = client.get_executor(pure=False)
@@ -87,3 +90,17 @@ def _on_cluster(address: str, jobs: int, job: Job, items: Iterable[Any]) -> Iter
             yield from _in_order(partial(executor.submit, call, shared), items, jobs)
         except KilledWorker:
             raise XlingError("Dask's workers keep dying. Give them more memory.") from None
+
+
+def _check_installed(client: Any, address: str) -> None:
+    """The scheduler unpickles our tasks, and the workers run them, so all need this version."""
+    probe = partial(resolve_name, "spacy_xling:__version__")  # Any Python can unpickle this.
+    try:
+        versions = {client.run_on_scheduler(probe), *client.run(probe).values()}
+    except ImportError:
+        versions = set()
+    if versions != {__version__}:
+        raise XlingError(
+            f"The Dask cluster at {address} lacks spacy_xling {__version__}. "
+            "Install it for the scheduler and for every worker, and start them again."
+        )

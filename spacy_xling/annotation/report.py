@@ -1,107 +1,161 @@
 """One self-contained page about a parsed corpus."""
 
-import unicodedata
-from html import escape
-from typing import Any
+import re
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, PackageLoader
-from spacy.displacy.render import DependencyRenderer
+from markupsafe import Markup
 
+from ..corpus import marks
 from ..corpus.scores import Comparison
-from ..parser.parser import Parse
+from ..learning import folds
 from ..sources import ngrams
-from ..text.arrays import UNKNOWN, Array
+from ..text.arrays import UNKNOWN
 from ..text.text import Text
-from ..text.ud import UPOS, universal
+from . import merging, patterns
+from .drawing import draw
+from .sample import Sample
 
-DOUBTFUL = 0.5  # Confidence.
+MOST_WORDS = 100_000
+DOUBTFUL = 0.5  # Arc confidence.
 LONGEST_DRAWN = 60  # Words.
-ARC = '<g class="displacy-arrow'
-ORDERS = {
-    "nsubj": "Subject",
-    "obj": "Object",
-    "obl": "Oblique",
-    "aux": "Auxiliary",
-    "cop": "Copula",
-    "mark": "Subordinator",
-    "case": "Adposition",
-    "det": "Determiner",
-    "nummod": "Numeral",
-    "amod": "Adjective",
-    "nmod": "Noun modifier",
-    "acl": "Relative clause",
+LEAST_TO_SCORE = 5  # Corrected trees.
+TRANSLATION = re.compile(r"^#\s*(?:text[_\[]\S+|translation\S*)\s*=(.+)", re.MULTILINE)
+PATTERNS = {
+    "Function words": patterns.function_words,
+    "Endings": patterns.endings,
+    "Feature values": patterns.feature_values,
 }
 
 
-def page(title: str, parse: Parse, gold: Text, drawn: int, is_whole: bool) -> str:
-    trees, confidence = parse
-    assert confidence is not None
-    comparison = Comparison.of(gold, trees)
-    is_wrong = ~comparison.arcs & (gold.heads != UNKNOWN)
-    shown = np.flatnonzero(trees.lengths <= LONGEST_DRAWN)[:drawn]
-    figures = []
-    for sentence in shown.tolist():
-        words = slice(*trees.starts[sentence : sentence + 2])
-        parts = trees.take([sentence]), gold.take([sentence]), confidence[words], is_wrong[words]
-        figures.append(_figure(sentence + 1, *parts))
+class Progress(NamedTuple):
+    sentences: int
+    words: int
+    corpus_words: int
+    share: float
+    scores: dict[str, Comparison]  # On the corrected trees. The last is cross-validated.
+
+
+def page(title: str, sample: Sample, drawn: int) -> str:
+    trees, figures, progress = sample.trees, Figures(sample), _progress(sample)
+    scores, scored_on = figures.comparison, "the input's own trees"
+    has_gold = scores.scored.any()
+    if not has_gold and progress and progress.scores:
+        scores, scored_on = [*progress.scores.values()][-1], "your trees, cross-validated"
+    rows = {
+        heading: [(pattern, figures.around(pattern.example)) for pattern in found]
+        for heading, find in PATTERNS.items()
+        if (found := find(trees))
+    }
+    is_parsed = ~sample.is_taught.repeat(trees.lengths)
+    chances = sample.confidence[is_parsed], sample.arc_confidence[is_parsed]
     templates = Environment(loader=PackageLoader("spacy_xling"), autoescape=True)
+    templates.filters["as_code"] = _as_code
     return templates.get_template("report.html.jinja").render(
         title=title,
         words=len(trees),
         sentences=trees.sentence_count,
-        is_whole=is_whole,
-        confidence=confidence.mean(),
+        is_whole=sample.is_whole,
+        expected=[part.mean() for part in chances] if is_parsed.any() else None,
+        progress=progress,
+        accounts=sample.accounts,
+        orders=patterns.word_order(trees),
+        sources=ngrams.rank(ngrams.Profile.of([trees]), ngrams.load())[:8],
+        scores=scores if scores.scored.any() else None,
+        scored_on=scored_on,
+        has_gold=has_gold,
+        patterns=rows,
         doubtful=DOUBTFUL,
         longest=LONGEST_DRAWN,
-        orders=word_order(trees),
-        sources=ngrams.rank(ngrams.Profile.of([trees]), ngrams.load())[:8],
-        scores=comparison if comparison.scored.any() else None,
-        figures=figures,
+        figures=[figures.of(s) for s in np.flatnonzero(trees.lengths <= LONGEST_DRAWN)[:drawn]],
     )
 
 
-def word_order(trees: Text) -> list[tuple[str, str, int, float]]:
-    """For each relation: its name, its count, and how often the dependent comes first."""
-    relations = trees.deprels.rename(universal)
-    is_before = trees.head_positions > np.arange(len(trees))
-    found = {relation: is_before[relations.map(relation.__eq__, bool)] for relation in ORDERS}
-    return [(ORDERS[r], r, len(sides), sides.mean()) for r, sides in found.items() if len(sides)]
+class Figures:
+    """The sample's sentences, as the page shows them."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, given = sample, sample.given
+        # A tree that the parser was taught is no test of it.
+        is_taught = sample.is_taught.repeat(given.lengths)
+        self.gold = replace(given, heads=np.where(is_taught, UNKNOWN, given.heads))
+        self.comparison = Comparison.of(self.gold, sample.trees)
+        self.is_wrong = ~self.comparison.arcs & (self.gold.heads != UNKNOWN)
+
+    @cached_property
+    def conllu(self) -> list[str]:
+        return [sentence for block in self.sample.blocks for sentence in block.sentences()]
+
+    def around(self, word: int) -> dict[str, Any] | None:
+        """The sentence of this word, with the word in bold."""
+        trees = self.sample.trees
+        sentence = int(trees.starts.searchsorted(word, "right")) - 1
+        if trees.lengths[sentence] > LONGEST_DRAWN:
+            return None
+        return self.of(sentence) | {"focus": word - trees.starts[sentence]}
+
+    def of(self, sentence: int) -> dict[str, Any]:
+        tree, gold = self.sample.trees.take([sentence]), self.gold.take([sentence])
+        words = slice(*self.gold.starts[sentence : sentence + 2])
+        confidence, is_wrong = self.sample.arc_confidence[words], self.is_wrong[words]
+        forms, gold_deprels = tree.forms.tolist(), gold.deprels.tolist()
+        conllu, head_names = self.conllu[sentence], ["the root", *forms]
+        return {
+            "number": sentence + 1,
+            "name": marks.comment(conllu, "sent_id") or sentence + 1,
+            "text": marks.comment(conllu, "text") or " ".join(forms),
+            "translations": [line.strip() for line in TRANSLATION.findall(conllu)],
+            "is_corrected": self.sample.is_taught[sentence] and (confidence == 1).all(),
+            "drawing": draw(tree),
+            "confidence": confidence,
+            "classes": [
+                "arc" + " doubtful" * bool(chance < DOUBTFUL) + " wrong" * bool(wrong)
+                for chance, wrong in zip(confidence, is_wrong)
+            ],
+            "errors": [
+                (forms[word], gold_deprels[word], head_names[gold.heads[word]])
+                for word in np.flatnonzero(is_wrong)
+            ],
+        }
 
 
-def _figure(number: int, tree: Text, gold: Text, confidence: Array, wrong: Array) -> dict[str, Any]:
-    forms, gold_deprels = tree.forms.tolist(), gold.deprels.tolist()
-    classes = [unicodedata.bidirectional(letter) for letter in "".join(forms)]
-    is_rtl = classes.count("R") + classes.count("AL") > classes.count("L")
-    names = ["the root", *forms]
-    return {
-        "number": number,
-        "text": " ".join(forms),
-        "dir": "rtl" if is_rtl else "ltr",
-        "svg": _draw(number, tree, confidence, wrong, is_rtl),
-        "errors": [
-            (forms[w], gold_deprels[w], names[gold.heads[w]]) for w in np.flatnonzero(wrong)
-        ],
+def _progress(sample: Sample) -> Progress | None:
+    corrected = sample.settled.knowledge.trees
+    if not len(corrected):
+        return None
+    scores = _scores_on(corrected, sample) if corrected.sentence_count >= LEAST_TO_SCORE else {}
+    corrections = sample.settled.knowledge.corrections.annotated
+    counted = corrected.lengths
+    if sample.is_whole:  # Trees of other texts teach, but are no share of this one.
+        conllu = (sentence for block in sample.blocks for sentence in block.sentences())
+        counted = sample.given.lengths[merging.places_of(corrections, conllu)]
+    share = min(counted.sum() / sample.corpus_words, 1.0)
+    return Progress(len(counted), counted.sum(), sample.corpus_words, share, scores)
+
+
+def _scores_on(corrected: Text, sample: Sample) -> dict[str, Comparison]:
+    untaught, rules = sample.settled.untaught, sample.settled.parser.rules
+    parsers = {"Before your trees": untaught}
+    if sample.settled.knowledge.rules:
+        untaught = replace(untaught, rules=rules)
+        parsers = {"Before your trees and rules": parsers.popitem()[1], "With your rules": untaught}
+    scores = {
+        name: Comparison.of(corrected, parser.parse(corrected.without_trees()).trees)
+        for name, parser in parsers.items()
     }
+    gold, parsed = [], []
+    for parser, held_out in folds.folds(untaught, corrected, sample.settled.text):
+        gold.append(held_out)
+        parsed.append(parser.parse(held_out.without_trees()).trees)
+    scores["With your trees, cross-validated"] = Comparison.of(Text.join(gold), Text.join(parsed))
+    return scores
 
 
-def _draw(number: int, tree: Text, confidence: Array, wrong: Array, is_rtl: bool) -> str:
-    forms, deprels, heads = tree.forms.tolist(), tree.deprels.tolist(), tree.heads - 1
-    # displaCy's own right-to-left mode turns the labels upside down in Chromium.
-    place = np.arange(len(tree))[:: -1 if is_rtl else 1].tolist()
-    words = [{"text": forms[word], "tag": UPOS[tree.tags[word]], "lemma": None} for word in place]
-    dependents, arcs = np.flatnonzero(heads >= 0), []
-    for word in dependents:
-        start, end = sorted((place[word], place[heads[word]]))
-        side = "left" if place[word] == start else "right"
-        # displaCy escapes the words, and nothing else.
-        arcs.append({"start": start, "end": end, "dir": side, "label": escape(deprels[word])})
-    spacing = min(max(120, 10 * max(map(len, forms))), 180)
-    options = {"compact": True, "distance": spacing, "word_spacing": 25, "arrow_spacing": 6}
-    renderer = DependencyRenderer(options)
-    svg, *drawn = renderer.render_svg(number, words, arcs).split(ARC + '">')
-    for word, arc in zip(dependents, drawn, strict=True):
-        marks = " doubtful" * bool(confidence[word] < DOUBTFUL) + " wrong" * bool(wrong[word])
-        svg += f'{ARC}{marks}"><title>Confidence {confidence[word]:.2f}</title>{arc}'
-    unused = spacing * renderer.highest_level // 3  # It leaves room for curved arcs.
-    return f'<div style="margin-top: {10 - unused}px">{svg}</div>'
+def _as_code(rule: str) -> Markup:
+    """Each part is set apart, so that a right-to-left word cannot turn the arrow round."""
+    parts = re.split(r"(=\*?|\s+)", rule)
+    isolated = (part if part.isascii() else Markup("<bdi>{}</bdi>").format(part) for part in parts)
+    return Markup("<code>{}</code>").format(Markup("").join(isolated))

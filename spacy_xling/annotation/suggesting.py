@@ -1,15 +1,45 @@
 """Which sentences teach the parser most for each word corrected."""
 
 import heapq
+import logging
 from collections.abc import Container, Iterator
+from itertools import compress, islice
 
 import numpy as np
 
-from ..text.arrays import Array
+from ..corpus import marks
+from ..text.arrays import UNKNOWN, Array
+from ..text.spellings import ENDING
 from ..text.text import Text
-from ..vectors.table import ENDING
+from . import merging
+from .sample import Sample
+
+log = logging.getLogger(__name__)
 
 SHORTEST, LONGEST = 5, 40  # Words. Other sentences come last.
+
+
+def batch(sample: Sample, count: int) -> list[str]:
+    """The best sentences that are not done, as CoNLL-U."""
+    if not sample.is_whole:
+        log.info("Choosing among the first %s words", f"{len(sample.given):,}")
+    chosen = list(islice(rank(sample.trees, sample.arc_confidence, _done(sample)), count))
+    if len(chosen) < count:
+        log.info("Only %d sentences are left to correct", len(chosen))
+    sentences = list(sample.sentences())
+    return marks.as_batch([sentences[index] for index in chosen])
+
+
+def _done(sample: Sample) -> set[str]:
+    """The fingerprints of the sentences that are corrected, or are in a batch already."""
+    given, corrections = sample.given, sample.settled.knowledge.corrections
+    is_done = sample.is_taught | sample.is_marked
+    has_tree = np.logical_and.reduceat(given.heads != UNKNOWN, given.starts[:-1])
+    if not has_tree.all():  # Where every sentence has one, they are some parser's.
+        is_done |= has_tree
+    conllu = (s for block in sample.blocks for s in block.sentences())
+    is_done[merging.places_of(corrections.annotated, conllu)] = True
+    return {*compress(given.fingerprints(), is_done), *corrections.waiting}
 
 
 def rank(trees: Text, confidence: Array, done: Container[str]) -> Iterator[int]:

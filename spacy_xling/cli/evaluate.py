@@ -5,20 +5,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..annotation import raw as plain
-from ..building import folders
-from ..corpus import scores
-from ..corpus.block import Block
+from ..annotation import evaluating
 from ..corpus.output import protect, write
-from ..corpus.reader import map_blocks
 from ..corpus.reading import Reading
-from ..corpus.tagset import TagMap
 from ..errors import XlingError
-from ..text.arrays import UNKNOWN
-from ..text.text import Text
 from .options import Model, reads_corpus
 
 log = logging.getLogger(__name__)
+
+NAMES = {"upos": "UPOS", "xpos": "XPOS", "ufeats": "UFeats", "uas": "UAS", "las": "LAS"}
 
 
 @reads_corpus
@@ -31,42 +26,35 @@ def evaluate(
     output: Annotated[Path | None, Option("--output", "-o", help="Also write JSON here.")] = None,
     optional: Annotated[bool, Option("--optional", help="Succeed if GOLD has no trees.")] = False,
 ) -> None:
-    """Print UAS and LAS: ours, without punctuation, and UD's official figures."""
+    """Print UAS and LAS without punctuation, UD's official figures, and scores by relation.
+
+    Sentences whose trees the model was taught are left out.
+    """
     if bool(model) == bool(predicted):
         raise XlingError("Give either --model or --predicted.")
     protect(output, reading.tag_map, gold, predicted)
-    blocks = list(reading.corpus([gold]))
-    trees = Text.join([block.trees() for block in blocks])
-    summary: dict[str, Any] = {}
-    if (trees.heads == UNKNOWN).all():
-        if not optional:
-            raise XlingError(f"{gold} has no trees to score against. Give a treebank as GOLD.")
-        log.info("%s has no trees, so there are no scores", gold)
-    else:
+    try:
         if predicted:
-            comparison = scores.compare(blocks, list(reading.corpus([predicted]).blocks()))
-        elif raw:
-            comparison = scores.compare(blocks, _from_text(str(model), blocks))
+            summary = evaluating.of_file(reading, gold, predicted)
         else:
-            parse = folders.load_parser(model).parse(trees.without_trees())
-            comparison = scores.Comparison.of(trees, parse.trees)
-        summary = {**comparison.summary(), "raw": raw}
-        _print(summary)
+            summary = evaluating.of_model(reading, gold, str(model), raw)
+    except evaluating.NothingToScore as reason:
+        if not optional:
+            raise
+        log.info("There are no scores. %s", reason)
+        summary = {}
     if output:
         write(output, [json.dumps(summary, indent=2), "\n"])
-
-
-def _from_text(model: str, gold: list[Block]) -> list[Block]:
-    parser, chunks = folders.load_parser(model), plain.retag(model, gold)
-    parsed = list(map_blocks(lambda block: block, chunks, TagMap()))
-    for block in parsed:
-        block.set_trees(parser.parse(block.text).trees)
-    return parsed
+    if summary:
+        _print(summary)
 
 
 def _print(summary: dict[str, Any]) -> None:
     print(f"Without punctuation, {summary['words']} words")
     print(f"  UAS        {summary['uas']:6.2f}\n  LAS        {summary['las']:6.2f}")
     print("UD's official F1, with punctuation")
-    for name, value in summary["ud"].items():
-        print(f"  {name.capitalize() if len(name) > 4 else name.upper():<10} {value:6.2f}")
+    for key, value in summary["ud"].items():
+        print(f"  {NAMES.get(key, key.capitalize()):<10} {value:6.2f}")
+    print("By relation     Words  Precision  Recall")
+    for name, row in summary["relations"].items():
+        print(f"  {name:<11} {row['words']:7} {row['precision']:10.2f} {row['recall']:7.2f}")

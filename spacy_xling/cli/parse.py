@@ -1,24 +1,32 @@
-from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from ..annotation import parallel, streaming
-from ..annotation import raw as plain
-from ..corpus.output import protect, write
-from ..corpus.reader import map_blocks
+from ..annotation import parsing
+from ..corpus.output import protect, write_corpus
 from ..corpus.reading import Reading
+from ..learning.knowledge import Knowledge
 from .options import Inputs, Model, Output, reads_corpus
+from .teaching import Teaching, takes_teaching
 
 
 @reads_corpus
+@takes_teaching
 def parse(
     reading: Reading,
+    teaching: Teaching,
     inputs: Inputs,
     model: Model = None,
     output: Output = None,
-    raw: Annotated[bool, Option("--raw", help="INPUT is plain text. Needs --model.")] = False,
-    confidence: Annotated[bool, Option("--confidence", help="Add HeadConfidence to MISC.")] = False,
+    raw: Annotated[
+        bool, Option("--raw", help="INPUT is plain text. Needs --model or --encoder.")
+    ] = False,
+    lines: Annotated[
+        bool, Option("--lines", help="With --raw, each line is one sentence.")
+    ] = False,
+    confidence: Annotated[
+        bool, Option("--confidence", help="Add HeadConfidence and ArcConfidence to MISC.")
+    ] = False,
     keep_heads: Annotated[
         bool, Option("--keep-heads", help="Keep INPUT's heads and labels, and complete its trees.")
     ] = False,
@@ -29,14 +37,21 @@ def parse(
 ) -> None:
     """Turn tagged text into CoNLL-U trees.
 
-    With no model, the bundled parser first fits itself to INPUT's language.
+    With no model, the bundled parser first fits itself to INPUT's language. The sentences
+    of --trees are written in place of the parser's.
     """
-    protect(output, reading.tag_map, *inputs)
-    corpus = reading.corpus(inputs)
-    if raw:
-        chunks = plain.read(model, corpus.paths, corpus.encoding)
-    else:
-        chunks = corpus.chunks()
-    parser, chunks = streaming.parser_for(model, chunks, corpus.tag_map)
-    job = partial(streaming.annotate, parser, keep_heads=keep_heads, confidence=confidence)
-    write(output, map_blocks(job, chunks, corpus.tag_map, parallel.mapper(jobs, scheduler)))
+    knowledge = Knowledge.read(reading, **teaching)
+    protect(output, reading.tag_map, *inputs, *knowledge.paths)
+    pieces = parsing.conllu(
+        reading,
+        inputs,
+        knowledge,
+        model=model,
+        raw=raw,
+        lines=lines,
+        confidence=confidence,
+        keep_heads=keep_heads,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    write_corpus(output, pieces)

@@ -1,22 +1,25 @@
-"""Attachment scores: ours, without punctuation, and those of UD's official scorer."""
+"""Scores: ours, without punctuation, and those of UD's official scorer."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import accumulate, pairwise, zip_longest
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from ..errors import XlingError
 from ..text.arrays import UNKNOWN, Array
 from ..text.column import Column
 from ..text.text import Text
 from ..text.ud import TAG, universal
-from . import surface
+from .alignment import Analysis, align
 from .block import Block
+
+SCORED_FEATURES = (  # The universal ones of 2018, when the official scores were defined.
+    *("Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender"),
+    *("Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex"),
+    *("Tense", "VerbForm", "Voice"),
+)
 
 
 @dataclass
@@ -33,14 +36,27 @@ class Comparison:
         gold, predicted, match = self.gold, self.predicted, self.match
         has_heads = (match >= 0) & (gold.heads != UNKNOWN) & (predicted.heads[match] != UNKNOWN)
         self.heads = has_heads & (match[gold.head_positions] == predicted.head_positions[match])
-        relations = Column.join([gold.deprels, predicted.deprels]).rename(_relation).ids
-        self.arcs = self.heads & (relations[: len(gold)] == relations[len(gold) :][match])
+        self.arcs = self.heads & self._agree("deprels", _relation)
         self.scored = (gold.tags != TAG["PUNCT"]) & (gold.heads != UNKNOWN)
 
     @classmethod
     def of(cls, gold: Text, predicted: Text) -> "Comparison":
         """Compare two analyses of the same words."""
         return cls(gold, predicted, np.arange(len(gold)))
+
+    @classmethod
+    def aligned(cls, gold: Analysis, predicted: Analysis) -> "Comparison":
+        """Compare two analyses of the same text, whose tokens and sentences may differ."""
+        has_same_words = gold.trees.words.tolist() == predicted.trees.words.tolist()
+        if has_same_words and gold.letters != predicted.letters:  # One lacks its multiword tokens.
+            return cls.of(gold.trees, predicted.trees)
+        return cls(
+            gold.trees,
+            predicted.trees,
+            align(gold, predicted),
+            token_f1=_span_f1(gold.token_cuts, predicted.token_cuts),
+            sentence_f1=_span_f1(gold.sentence_cuts, predicted.sentence_cuts),
+        )
 
     @property
     def uas(self) -> float:
@@ -51,89 +67,77 @@ class Comparison:
         return _percent(self.arcs[self.scored].sum(), self.scored.sum())
 
     def summary(self) -> dict[str, Any]:
-        gold, predicted, match = self.gold, self.predicted, self.match
-        mean_words = (len(gold) + len(predicted)) / 2
-        tags = (match >= 0) & (gold.tags == predicted.tags[match])
-        official = {
+        return {
+            "uas": self.uas,
+            "las": self.las,
+            "words": int(self.scored.sum()),
+            "ud": self.official(),
+            "relations": self.by_relation(),
+        }
+
+    def official(self) -> dict[str, float]:
+        """UD's F1 scores, which count punctuation."""
+        gold, is_matched = self.gold, self.match >= 0
+        words = (len(gold) + len(self.predicted)) / 2
+        has_tag = (gold.tags != UNKNOWN) & ~gold.is_guessed
+        tags = is_matched & has_tag & (gold.tags == self.predicted.tags[self.match])
+        lemmas = self._agree("lemmas") | is_matched & gold.lemmas.map("_".__eq__, bool)
+        return {
             "tokens": self.token_f1,
             "sentences": self.sentence_f1,
-            "words": _percent((match >= 0).sum(), mean_words),
-            "upos": _percent(tags.sum(), mean_words),
-            "uas": _percent(self.heads.sum(), mean_words),
-            "las": _percent(self.arcs.sum(), mean_words),
+            "words": _percent(is_matched.sum(), words),
+            "upos": _percent(tags.sum(), words - (~has_tag).sum()),
+            "xpos": _percent(self._agree("xpos").sum(), words),
+            "ufeats": _percent(self._agree("feats", _scored_features).sum(), words),
+            "lemmas": _percent(lemmas.sum(), words),
+            "uas": _percent(self.heads.sum(), words),
+            "las": _percent(self.arcs.sum(), words),
         }
-        return {"uas": self.uas, "las": self.las, "words": int(self.scored.sum()), "ud": official}
 
     def by_relation(self) -> dict[str, dict[str, float]]:
         """Counts, precision and recall of labelled arcs, commonest relation first."""
-        gold = np.array(self.gold.deprels.rename(_relation).tolist())[self.scored]
-        guessed = np.array(self.predicted.deprels.rename(_relation).tolist())
-        guessed, right = guessed[self.match[self.scored]], self.arcs[self.scored]
-        table = {
-            str(name): {
-                "words": int((gold == name).sum()),
-                "precision": _percent(right[gold == name].sum(), (guessed == name).sum()),
-                "recall": _percent(right[gold == name].sum(), (gold == name).sum()),
+        is_counted = self.predicted.tags != TAG["PUNCT"]  # Unless it has a gold word to go by.
+        is_counted[self.match[self.match >= 0]] = self.scored[self.match >= 0]
+        gold = _count_relations(self.gold, self.scored)
+        right = _count_relations(self.gold, self.scored & self.arcs)
+        predicted = _count_relations(self.predicted, is_counted)
+        return {
+            name: {
+                "words": gold[name],
+                "predicted": predicted[name],
+                "precision": _percent(right[name], predicted[name]),
+                "recall": _percent(right[name], gold[name]),
             }
-            for name in np.unique(gold)
+            for name in sorted(gold | predicted, key=lambda name: (-gold[name], name))
         }
-        return dict(sorted(table.items(), key=lambda item: -item[1]["words"]))
+
+    def _agree(self, field: str, reduce: Callable[[str], str] = str) -> Array:
+        """Where a gold word's match has the same in a column."""
+        columns = [getattr(text, field) for text in (self.gold, self.predicted)]
+        gold, predicted = np.split(Column.join(columns).rename(reduce).ids, [len(self.gold)])
+        return (self.match >= 0) & (gold == predicted[self.match])
+
+
+def compare(gold: Sequence[Block], predicted: Sequence[Block]) -> Comparison:
+    return Comparison.aligned(Analysis.of(gold), Analysis.of(predicted))
 
 
 def _relation(deprel: str) -> str:
     return universal(deprel).lower()
 
 
+def _scored_features(feats: str) -> str:
+    return "|".join(sorted(f for f in feats.split("|") if f.partition("=")[0] in SCORED_FEATURES))
+
+
+def _count_relations(trees: Text, is_counted: Array) -> Counter[str]:
+    return Counter(trees.deprels.rename(_relation)[np.flatnonzero(is_counted)].tolist())
+
+
 def _percent(part: Any, whole: Any) -> float:
     return float(100 * part / whole) if whole else 0.0
 
 
-class Cuts(NamedTuple):
-    """A text without its spaces, and where an analysis cuts it."""
-
-    text: str
-    tokens: dict[int, tuple[int, int]]  # At each cut, how many words and tokens come before.
-    sentences: list[int]
-
-    @classmethod
-    def of(cls, blocks: Sequence[Block]) -> "Cuts":
-        sentences = [found for block in blocks for found in surface.tokens(block, split=False)]
-        tokens = [token for sentence in sentences for token in sentence]
-        forms = [re.sub(r"\s", "", normalize("NFC", token.form)) for token in tokens]
-        cuts = list(accumulate(map(len, forms), initial=0))
-        words = accumulate((len(token.words) for token in tokens), initial=0)
-        ends = [cuts[count] for count in accumulate(map(len, sentences), initial=0)]
-        return cls("".join(forms), dict(zip(cuts, zip(words, range(len(cuts))))), ends)
-
-
-def compare(gold: Sequence[Block], predicted: Sequence[Block]) -> Comparison:
-    """Align two analyses of one text by their characters, so tokens and sentences may differ."""
-    trees = [Text.join([block.trees() for block in blocks]) for blocks in (gold, predicted)]
-    words, true, found = [text.words.tolist() for text in trees], Cuts.of(gold), Cuts.of(predicted)
-    if found.text != true.text:
-        if words[0] == words[1]:  # One of the two lacks its multiword tokens.
-            return Comparison.of(*trees)
-        at = next(i for i, (a, b) in enumerate(zip_longest(found.text, true.text)) if a != b)
-        raise XlingError(
-            f"The two texts differ: the gold has {true.text[at : at + 30]!r} where the prediction "
-            f"has {found.text[at : at + 30]!r}. Score a parse of the gold file's own text."
-        )
-    # Between two cuts that both make, words pair up if each is the whole stretch, or if they
-    # match in a stretch that has a multiword token.
-    match = np.full(len(trees[0]), -1)
-    for start, end in pairwise(sorted(true.tokens.keys() & found.tokens.keys())):
-        (first, gold_index), (last, gold_end) = true.tokens[start], true.tokens[end]
-        (other, index), (other_last, index_end) = found.tokens[start], found.tokens[end]
-        if last - first == other_last - other == 1:
-            match[first] = other
-        elif last - first > gold_end - gold_index or other_last - other > index_end - index:
-            matcher = SequenceMatcher(None, words[0][first:last], words[1][other:other_last])
-            for a, b, size in matcher.get_matching_blocks():
-                match[first + a : first + a + size] = other + b + np.arange(size)
-    f1s = _span_f1(true.tokens, found.tokens), _span_f1(true.sentences, found.sentences)
-    return Comparison(trees[0], trees[1], match, *f1s)
-
-
-def _span_f1(true_cuts: Iterable[int], found_cuts: Iterable[int]) -> float:
-    true, found = set(pairwise(true_cuts)), set(pairwise(found_cuts))
-    return _percent(2 * len(true & found), len(true) + len(found))
+def _span_f1(gold_cuts: Array, found_cuts: Array) -> float:
+    gold, found = set(pairwise(gold_cuts.tolist())), set(pairwise(found_cuts.tolist()))
+    return _percent(2 * len(gold & found), len(gold) + len(found))
