@@ -12,6 +12,7 @@ from ..corpus.block import Block
 from ..corpus.chunks import Chunk
 from ..errors import XlingError
 from ..pipeline import plain
+from ..pipeline.multiword import JOINER
 
 
 def read(
@@ -23,12 +24,12 @@ def read(
 
 def retag(model: str | Path, gold: Sequence[Block]) -> Iterator[Chunk]:
     """What the model makes of a treebank's running text."""
-    passages = ((surface.running_text(block), block.numbers[0]) for block in gold)
+    passages = ((block.line_number(0), surface.running_text(block)) for block in gold)
     return plain.chunks(_load_front(model), passages, gold[0].origin, count(1))
 
 
 def _load_front(model: str | Path) -> Language:
-    nlp = loading.load(model, exclude=[loading.COMPONENT])
+    nlp = loading.load(model, exclude=[loading.COMPONENT, JOINER])
     if not nlp.pipe_names:
         raise XlingError(f"{model} has no tagger, which --raw needs. Build it without --no-tagger.")
     return nlp

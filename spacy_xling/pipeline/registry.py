@@ -35,29 +35,32 @@ def make_parser(nlp: Language, name: str, model: Any, keep_heads: bool, confiden
 @Language.component("xling_whitespace", assigns=["token.is_sent_start"])
 def mark_whitespace(doc: Doc) -> Doc:
     """A blank line ends a sentence, and whitespace is tagged SPACE and starts none."""
-    spaces = doc.to_array("IS_SPACE").nonzero()[0].tolist()
-    is_parsed = spaces and doc.has_annotation("DEP")
-    for index in spaces:
-        token = doc[index]
-        token.pos_ = token.pos_ or "SPACE"
-        if not is_parsed:
-            token.is_sent_start = token.is_sent_start or False
-            if index + 1 < len(doc) and (index == 0 or token.text.count("\n") > 1):
-                doc[index + 1].is_sent_start = index > 0
-    return doc
+    from . import boundaries
+
+    return boundaries.around_whitespace(doc)
 
 
 @Language.component("xling_sentencizer", assigns=["token.is_sent_start"])
 def split_at_punctuation(doc: Doc) -> Doc:
     """Decide the boundaries that are still open, by the rule that the parser and readers use."""
-    from ..corpus.sentences import sentence_starts
+    from . import boundaries
 
-    words = [token for token in doc if not token.is_space]
-    starts = set(sentence_starts([token.text for token in words]))
-    for index, token in enumerate(words):
-        if token.is_sent_start is None:
-            token.is_sent_start = index > 0 and index in starts
-    return doc
+    return boundaries.at_punctuation(doc)
+
+
+@Language.factory("xling_splitter")
+def make_splitter(nlp: Language, name: str) -> Any:
+    from .multiword import Splitter
+
+    return Splitter()
+
+
+@Language.component("xling_joiner")
+def join_words(doc: Doc) -> Doc:
+    """Return to the tokens that `xling_splitter` replaced by their words."""
+    from . import multiword
+
+    return multiword.join(doc)
 
 
 @registry.architectures("spacy_xling.BundledParser.v1")
@@ -89,10 +92,19 @@ def untrained_parser(
 
 
 @registry.architectures("spacy_xling.Tagger.v1")
-def tagger(width: int, rows: int, encoder: list[int | str], by_sentence: bool) -> Model:
-    from .tagger import Tagger
+def trainable_tagger(width: int, rows: int, encoder: list[int | str], by_sentence: bool) -> Model:
+    """For a morphologizer or a senter that spaCy trains, and for pipelines of format 1."""
+    from .trainable import Tagger
 
     return Tagger(width=width, rows=rows, encoder=encoder, by_sentence=by_sentence)
+
+
+@registry.architectures("spacy_xling.Built.v1")
+def built_model(role: str) -> Model:
+    """What `build` learned for one of spaCy's own components."""
+    from .built import BuiltModel
+
+    return BuiltModel(role)
 
 
 @registry.readers("spacy_xling.Corpus.v1")

@@ -2,20 +2,24 @@
 
 A rule stays or joins if it is right about most of the distinct chunks that it matches, where a
 chunk is what stands between two spaces. What the rules then get wrong becomes an exception.
+Nothing is learned from what the corpus shows only once.
 """
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
 from spacy import util
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+from spacy.vocab import Vocab
 
 from ..corpus.surface import Token
+from ..tagger.embedding import LEAST
 
 Split = tuple[str, ...]
 
@@ -23,21 +27,32 @@ APOSTROPHES = "'’"
 JOINERS = APOSTROPHES + "-"
 LETTER = r"[^\W\d_]"
 # Python's \w lacks the combining marks that most Indic and many African words end in.
-WORD_PART = r"[\w\u0300-\u036f\u0900-\u0963\u0981-\u0df3]"
-GENERAL_PREFIXES = [
+COMBINING = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
+WORD_PART = rf"[\w{COMBINING}]"
+NO_ADDRESS = r"(?!\S*@\w)"
+CLITIC_PREFIXES = [
     f"{LETTER}{{1,{most}}}{mark}(?=\\w)" for mark in ("['’]", "-") for most in (2, 4)
 ]
-GENERAL_SUFFIXES = [f"(?<={WORD_PART}){mark}{LETTER}{{1,2}}" for mark in ("['’]", "-")] + [
-    f"(?<={WORD_PART}{WORD_PART})\\."
+CLITIC_SUFFIXES = [f"(?<={WORD_PART}){mark}{LETTER}{{1,2}}" for mark in ("['’]", "-")]
+FULL_STOP = f"(?<={WORD_PART}{WORD_PART})\\."
+# What stays whole unless the corpus says otherwise: numbers, addresses and abbreviations.
+NUMBER_MARKS = ".,:/-"
+WHOLE = [
+    r"(?:https?://|www\.)\S*[\w/]",
+    r"\w[\w.+-]*+@\w[\w-]*+(?:\.\w[\w-]*+)+",
+    rf"(?:{LETTER}{{1,2}}\.){{2,}}",
 ]
+PLAIN_WORD = f"(?:{LETTER}|[{COMBINING}])++"  # Saves trying each rule on most chunks.
+MARK_NAMES = re.compile("FULL STOP|COMMA$|DANDA|COLON|WORDSPACE|^(?!ARMENIAN).*(QUESTION|EXCLAM)")
+LEAST_AGAINST = 4  # The margin that removes one of spaCy's own rules.
 UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
-def is_unspaced(sentences: Sequence[list[Token]]) -> bool:
+def is_unspaced(forms: Sequence[str]) -> bool:
     """Whether the script is one that is written without spaces between words."""
-    initials = [t.form[0] for sentence in sentences[:500] for t in sentence if t.form[0].isalpha()]
-    unspaced = sum(unicodedata.name(letter, "").startswith(UNSPACED_SCRIPTS) for letter in initials)
-    return 2 * unspaced > len(initials)
+    letters = [letter for form in forms[:2000] for letter in form if letter.isalpha()]
+    unspaced = sum(unicodedata.name(letter, "").startswith(UNSPACED_SCRIPTS) for letter in letters)
+    return 2 * unspaced > len(letters)
 
 
 def guess_spaces(sentence: list[Token]) -> list[Token]:
@@ -54,53 +69,115 @@ def guess_spaces(sentence: list[Token]) -> list[Token]:
     return spaced + sentence[-1:]
 
 
-def learn(nlp: Language, sentences: Iterable[list[Token]]) -> Tokenizer:
-    seen: dict[str, Counter[Split]] = defaultdict(Counter)
-    for chunk in _chunks(sentences):
-        for split in {chunk, _core(chunk)}:
-            seen["".join(split)][split] += 1
-    splits = {text: counts.most_common(1)[0][0] for text, counts in seen.items()}
-    cuts = {
-        text: set(accumulate(map(len, split), initial=0))
-        for text, split in splits.items()
-        if not text.isalpha()
-    }
+class Evidence:
+    """How a corpus cuts its chunks, and their cores: the same without punctuation around."""
 
-    joined = [split for split in splits.values() if len(split) > 1]
-    prefixes = {_pattern(split[0]) for split in joined if _is_affix(split[0], -1)}
-    suffixes = {_pattern(split[-1]) for split in joined if _is_affix(split[-1], 0)}
-    marks = {part for split in joined for part in split[1:-1] if not _is_word(part)}
-    infixes = {f"(?<={edge}){_pattern(m)}(?={edge})" for m in marks for edge in (LETTER, r"\d")}
-    defaults = nlp.Defaults
+    def __init__(self, sentences: Iterable[list[Token]]) -> None:
+        chunks, cores = Counter(_chunks(sentences)), Counter[Split]()
+        for chunk, count in chunks.items():
+            cores[_core(chunk)] += count
+        self.chunks, self.cores = _by_text(chunks), _by_text(cores)
+        self._cuts = [
+            [
+                (text, set(accumulate(map(len, split), initial=0)), min(count, LEAST))
+                for text, (split, count) in seen.items()
+                if not text.isalpha()
+            ]
+            for seen in (self.chunks, self.cores)
+        ]
 
-    def choose(new: Iterable[str], old: Any, frame: str) -> list[str]:
+    def margins(self, rule: str) -> list[int]:
+        """How much more often the rule cuts rightly than wrongly, in chunks and in cores."""
+        find = re.compile(rule).finditer
+        return [
+            sum(
+                weight if allowed.issuperset(match.span()) else -weight
+                for text, allowed, weight in cuts
+                for match in find(text)
+                if match[0] != text
+            )
+            for cuts in self._cuts
+        ]
+
+    def choose(self, new: Iterable[str], old: Iterable[str], frame: str) -> list[str]:
+        """The new rules that it bears out, then the old ones that it does not refute."""
         longest_first = sorted(new, key=lambda rule: (-len(rule), rule))
-        kept = [rule for rule in longest_first if _margin(frame % rule, cuts) > 0]
-        kept += [rule for rule in old or () if rule.strip() and _margin(frame % rule, cuts) > -3]
+        scored = ((rule, self.margins(frame % rule)) for rule in longest_first)
+        kept = [rule for rule, margins in scored if sum(margins) > 0 and max(margins) >= LEAST]
+        kept += [r for r in old if r.strip() and sum(self.margins(frame % r)) > -LEAST_AGAINST]
         return kept or ["(?!)"]
 
-    prefix = choose([*prefixes, *GENERAL_PREFIXES], defaults.prefixes, "^%s")
-    suffix = choose([*suffixes, *GENERAL_SUFFIXES], defaults.suffixes, "%s$")
-    tokenizer = Tokenizer(
-        nlp.vocab,
-        rules=defaults.tokenizer_exceptions,
-        prefix_search=util.compile_prefix_regex(prefix).search,
-        suffix_search=util.compile_suffix_regex(suffix).search,
-        infix_finditer=util.compile_infix_regex(choose(infixes, defaults.infixes, "%s")).finditer,
-        token_match=defaults.token_match,
-        url_match=defaults.url_match,
-    )
+    def keeps_whole(self, pattern: str) -> bool:
+        matches = re.compile(pattern).fullmatch
+        votes = (
+            weight if len(allowed) == 2 else -weight
+            for text, allowed, weight in self._cuts[1]
+            if matches(text)
+        )
+        return sum(votes) > -LEAST
+
+
+def learn(nlp: Language, sentences: Iterable[list[Token]]) -> Tokenizer:
+    """The rules of nlp's language, mended by the corpus. Its words stay out of nlp's vocabulary."""
+    evidence = Evidence(sentences)
+    patterns = _patterns(evidence, nlp.Defaults)
+    given = nlp.Defaults.tokenizer_exceptions or {}
+    learned = _exceptions(evidence, Tokenizer(Vocab(), given, **patterns))
+    return Tokenizer(nlp.vocab, given | learned, **patterns)
+
+
+def _patterns(evidence: Evidence, defaults: Any) -> dict[str, Any]:
+    splits = [split for split, _ in (evidence.chunks | evidence.cores).values() if len(split) > 1]
+    leading = {split[0] for split in splits if _is_affix(split[0], -1)}
+    prefixes = [_pattern(form) + NO_ADDRESS * _is_word(form) for form in leading]
+    prefixes += [rule + NO_ADDRESS for rule in CLITIC_PREFIXES]
+    suffixes = {_pattern(split[-1]) for split in splits if _is_affix(split[-1], 0)}
+    inner = {part for split in splits for part in split[1:-1] if not _is_word(part)}
+    infixes = {f"(?<={edge}){_pattern(m)}(?={edge})" for m in inner for edge in (LETTER, r"\d")}
+
+    marks = _other_scripts_marks()
+    prefix = evidence.choose(prefixes, [*(defaults.prefixes or ()), marks], "^%s")
+    old_suffixes = [*(defaults.suffixes or ()), marks, FULL_STOP]
+    suffix = evidence.choose([*suffixes, *CLITIC_SUFFIXES], old_suffixes, "%s$")
+    infix = evidence.choose(infixes, [*(defaults.infixes or ()), marks], "%s")
+
+    joining = [m for m in NUMBER_MARKS if evidence.keeps_whole(rf"\d+(?:[{m}]\d+)+")]
+    numbers = [rf"\d++(?:[{''.join(joining)}]\d++)+"] if joining else []
+    whole = "|".join([PLAIN_WORD, *numbers, *filter(evidence.keeps_whole, WHOLE)])
+    return {
+        "prefix_search": util.compile_prefix_regex(prefix).search,
+        "suffix_search": util.compile_suffix_regex(suffix).search,
+        "infix_finditer": util.compile_infix_regex(infix).finditer,
+        "token_match": re.compile(f"(?:{whole})$").match,
+        "url_match": defaults.url_match,
+    }
+
+
+def _exceptions(evidence: Evidence, tokenizer: Tokenizer) -> dict[str, list[dict[str, str]]]:
     # A clitic that was only seen attached must not be cut up when it stands alone.
-    alone = {part: (part,) for split in joined for part in split if _is_word(part)}
-    cores = {text: split for text, split in splits.items() if split == _core(split)}
+    parts: Counter[Split] = Counter()
+    for split, count in evidence.cores.values():
+        parts.update({(part,): count for part in split if _is_word(part)})
     exceptions = {}
-    for text, split in (alone | cores).items():
-        if tuple(token.text for token in tokenizer(text)) != split:
+    for text, (split, count) in (_by_text(parts) | evidence.cores).items():
+        if count >= LEAST and tuple(token.text for token in tokenizer(text)) != split:
             for variant in _variants(split):
                 spelled = "".join(variant)
-                exceptions[spelled] = [{"ORTH": part} for part in splits.get(spelled, variant)]
-    tokenizer.rules = {**tokenizer.rules, **exceptions}
-    return tokenizer
+                best, times = evidence.cores.get(spelled, (variant, 0))
+                exceptions[spelled] = [{"ORTH": p} for p in (best if times >= LEAST else variant)]
+    return exceptions
+
+
+def _by_text(splits: Counter[Split]) -> dict[str, tuple[Split, int]]:
+    """Each text's commonest split, with its count."""
+    return {"".join(split): (split, count) for split, count in reversed(splits.most_common())}
+
+
+@cache
+def _other_scripts_marks() -> str:
+    """The commas and stops outside ASCII, of which spaCy knows only some."""
+    marks = (mark for mark in map(chr, range(0x80, 0x10000)) if unicodedata.category(mark) == "Po")
+    return f"[{''.join(mark for mark in marks if MARK_NAMES.search(unicodedata.name(mark)))}]"
 
 
 def _chunks(sentences: Iterable[list[Token]]) -> Iterator[Split]:
@@ -132,17 +209,6 @@ def _pattern(form: str) -> str:
     """Matches the form in any case, with either apostrophe."""
     pattern = re.sub(f"[{APOSTROPHES}]", f"[{APOSTROPHES}]", re.escape(form.lower()))
     return f"(?i:{pattern})"
-
-
-def _margin(rule: str, cuts: dict[str, set[int]]) -> int:
-    """In how many more chunks the rule cuts rightly than wrongly."""
-    find = re.compile(rule).finditer
-    return sum(
-        1 if allowed.issuperset(match.span()) else -1
-        for text, allowed in cuts.items()
-        for match in find(text)
-        if match[0] != text
-    )
 
 
 def _variants(split: Split) -> set[Split]:
