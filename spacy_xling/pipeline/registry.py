@@ -92,7 +92,7 @@ def untrained_parser(
 
 
 @registry.architectures("spacy_xling.Tagger.v1")
-def trainable_tagger(width: int, rows: int, encoder: list[int | str], by_sentence: bool) -> Model:
+def tagger(width: int, rows: int, encoder: list[int | str], by_sentence: bool) -> Model:
     """For a morphologizer or a senter that spaCy trains, and for pipelines of format 1."""
     from .trainable import Tagger
 

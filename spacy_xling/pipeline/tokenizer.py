@@ -10,7 +10,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from typing import Any
 
 from spacy import util
@@ -79,7 +79,7 @@ class Evidence:
         self.chunks, self.cores = _by_text(chunks), _by_text(cores)
         self._cuts = [
             [
-                (text, set(accumulate(map(len, split), initial=0)), min(count, LEAST))
+                (text, _spans(split), min(count, LEAST))
                 for text, (split, count) in seen.items()
                 if not text.isalpha()
             ]
@@ -91,8 +91,8 @@ class Evidence:
         find = re.compile(rule).finditer
         return [
             sum(
-                weight if allowed.issuperset(match.span()) else -weight
-                for text, allowed, weight in cuts
+                weight if match.span() in spans else -weight
+                for text, spans, weight in cuts
                 for match in find(text)
                 if match[0] != text
             )
@@ -110,8 +110,8 @@ class Evidence:
     def keeps_whole(self, pattern: str) -> bool:
         matches = re.compile(pattern).fullmatch
         votes = (
-            weight if len(allowed) == 2 else -weight
-            for text, allowed, weight in self._cuts[1]
+            weight if (0, len(text)) in spans else -weight
+            for text, spans, weight in self._cuts[1]
             if matches(text)
         )
         return sum(votes) > -LEAST
@@ -133,7 +133,8 @@ def _patterns(evidence: Evidence, defaults: Any) -> dict[str, Any]:
     prefixes += [rule + NO_ADDRESS for rule in CLITIC_PREFIXES]
     suffixes = {_pattern(split[-1]) for split in splits if _is_affix(split[-1], 0)}
     inner = {part for split in splits for part in split[1:-1] if not _is_word(part)}
-    infixes = {f"(?<={edge}){_pattern(m)}(?={edge})" for m in inner for edge in (LETTER, r"\d")}
+    edges = list(product([LETTER, r"\d"], [LETTER, LETTER * 2, r"\d"]))
+    infixes = [f"(?<={left}){_pattern(m)}(?={right})" for m in inner for left, right in edges]
 
     marks = _other_scripts_marks()
     prefix = evidence.choose(prefixes, [*(defaults.prefixes or ()), marks], "^%s")
@@ -166,6 +167,12 @@ def _exceptions(evidence: Evidence, tokenizer: Tokenizer) -> dict[str, list[dict
                 best, times = evidence.cores.get(spelled, (variant, 0))
                 exceptions[spelled] = [{"ORTH": p} for p in (best if times >= LEAST else variant)]
     return exceptions
+
+
+def _spans(split: Split) -> set[tuple[int, int]]:
+    """What a rule may match: a token, or the empty stretch between two."""
+    cuts = list(accumulate(map(len, split), initial=0))
+    return {*pairwise(cuts), *zip(cuts, cuts)}
 
 
 def _by_text(splits: Counter[Split]) -> dict[str, tuple[Split, int]]:
