@@ -27,9 +27,10 @@ workflows:
   demo: [demo-convert, demo-vectors, demo-build, demo-evaluate, demo-package]
   all: [fetch, convert, vectors, build, evaluate, package]
   transfer: [fetch, fetch-sources, convert, train, build-trained, evaluate, package]
-  base: [fetch-sources, train-base, train-stand-in, bundle]
+  base: [fetch-sources, train-base, train-stand-in, train-teacher, bundle]
+  encoder: [fetch-sources, train-encoder, bundle-encoder]
   paper: [paper-tables]
-  benchmark: [accuracy, corrections, raw-text, fieldwork, speed]
+  benchmark: [accuracy, learning-curve, corrections, raw-text, fieldwork, speed]
 
 # A step that takes the user's paths or options runs through scripts/step.py, which says why.
 commands:
@@ -155,12 +156,37 @@ commands:
     deps: ["assets/downloads/source", "configs/stand_in.cfg"]
     outputs: ["training/stand-in"]
 
-  - name: bundle
-    help: Put the two parsers, their credits and the sources' n-gram counts into the package
+  - name: train-teacher
+    help: Train the ensemble that teaches the bundled parser each new language
     script:
-      - "python scripts/bundle.py training/base training/stand-in assets/downloads/source spacy_xling/data"
-    deps: ["training/base", "training/stand-in", "assets/downloads/source"]
-    outputs: ["spacy_xling/data/parser.bin", "spacy_xling/data/sources.bin", "spacy_xling/data/LICENSES_SOURCES"]
+      - "python -m spacy xling train assets/downloads/source --config configs/teacher.cfg --output training/teacher"
+    deps: ["assets/downloads/source", "configs/teacher.cfg"]
+    outputs: ["training/teacher"]
+
+  - name: bundle
+    help: Put those parsers, their credits and the sources' n-gram counts into the package
+    script:
+      - "python scripts/bundle.py base training assets/downloads/source spacy_xling/data"
+    deps: ["training/base", "training/stand-in", "training/teacher", "assets/downloads/source"]
+    outputs:
+      - "spacy_xling/data/parser.bin"
+      - "spacy_xling/data/teacher.bin"
+      - "spacy_xling/data/sources.bin"
+      - "spacy_xling/data/LICENSES_SOURCES"
+
+  - name: train-encoder
+    help: Train the teacher and the tagger that read the encoder (needs the extra `encoder`)
+    script:
+      - "python -m spacy xling train assets/downloads/source --config configs/encoder.cfg --output training/encoder"
+    deps: ["assets/downloads/source", "configs/encoder.cfg"]
+    outputs: ["training/encoder"]
+
+  - name: bundle-encoder
+    help: Put those two into the package
+    script:
+      - "python scripts/bundle.py encoder training spacy_xling/data"
+    deps: ["training/encoder"]
+    outputs: ["spacy_xling/data/interpreter.bin"]
 
   - name: paper-tables
     help: Rerun the paper's experiments, going on from any that are finished
@@ -175,6 +201,20 @@ commands:
       - "python -m benchmarks.accuracy"
     deps: ["benchmarks/accuracy.py", "spacy_xling/data/parser.bin"]
     outputs: ["metrics/accuracy.json", "metrics/accuracy.md", "metrics/accuracy.png"]
+
+  - name: learning-curve
+    help: Score the bundled parser with more and more tagged text
+    script:
+      - "python -m benchmarks.learning_curve"
+    deps: ["benchmarks/learning_curve.py", "spacy_xling/data/parser.bin"]
+    outputs: ["metrics/learning-curve.json", "metrics/learning-curve.md"]
+
+  - name: encoder-accuracy
+    help: Score parsing and tagging with the encoder (needs the extra `encoder`)
+    script:
+      - "python -m benchmarks.encoder"
+    deps: ["benchmarks/encoder.py", "spacy_xling/data/interpreter.bin"]
+    outputs: ["metrics/encoder.json", "metrics/encoder.md"]
 
   - name: ablation
     help: Leave out each part of the recipe, with source families held out in turn
