@@ -15,7 +15,7 @@ class Calibration(NamedTuple):
     height: float = 0.92
     power: float = 1.2
 
-    def chances(self, evidence: Evidence) -> tuple[Array, Array]:
+    def chances(self, evidence: Evidence, *_: object) -> tuple[Array, Array]:
         """That each head is right, and that head and relation both are."""
         head, arc = (self.floor + self.height * votes**self.power for votes in evidence[:2])
         return head, arc
