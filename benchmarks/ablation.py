@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from spacy_xling.learning import transfer
+from spacy_xling.learning.configs import Recipe
 from spacy_xling.sources.names import language_of
 from spacy_xling.text.text import Text
 
@@ -27,7 +28,7 @@ CHANGES: dict[str, dict[str, Any]] = {
 
 def run(changes: dict[str, Any], fold: int) -> dict[str, Score]:
     overrides = {"training.words": WORDS, "training.seed": fold, **changes}
-    recipe = transfer.Recipe.load(CONFIGS / "base.cfg", overrides)
+    recipe = Recipe.load(CONFIGS / "base.cfg", overrides)
     held = {n: trees.spread(500) for n, trees in sources().items() if language_of(n) in FOLDS[fold]}
     parser = transfer.train(recipe, {n: trees for n, trees in sources().items() if n not in held})
 

@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from spacy_xling.learning import transfer, tuning
+from spacy_xling.learning.configs import Recipe
+from spacy_xling.learning.knowledge import Knowledge
 from spacy_xling.parser.parser import Parser
 from spacy_xling.text.text import Text
 from spacy_xling.text.ud import TAG, UPOS
@@ -33,7 +35,7 @@ def udpipe_scores() -> dict[str, Score]:
 
 def paper_scores() -> dict[str, Score]:
     overrides = {"training.words": PAPER_WORDS, "training.batch_words": 1000}
-    recipe = transfer.Recipe.load(CONFIGS / "paper.cfg", overrides)
+    recipe = Recipe.load(CONFIGS / "paper.cfg", overrides)
     space, tables = transfer.embed(recipe, sources() | targets())
     parser = transfer.train(recipe, sources(), space, tables)
     return {
@@ -43,7 +45,11 @@ def paper_scores() -> dict[str, Score]:
 
 
 def as_the_command(text: Text) -> Text:
-    return tuning.settle(Parser.bundled(), text).parse(text).trees
+    return tuning.settle(text, Knowledge()).parse(text).trees
+
+
+def by_the_teacher(text: Text) -> Text:
+    return Parser.load(tuning.TEACHER).fit([text]).parse(text).trees
 
 
 def in_pieces(size: int, text: Text) -> Text:
@@ -91,6 +97,7 @@ def main() -> None:
     conditions = {
         "As `parse` does it": systems["spacy_xling"],
         "With features": scores(as_the_command, Text.without_trees),
+        "The teacher": scores(by_the_teacher),
         "Without adapting": scores(partial(in_pieces, 10**9)),
         **{f"Vectors from {n} words": scores(partial(in_pieces, n)) for n in (2000, 500, 100)},
         "Vectors from one sentence": scores(partial(in_pieces, 1)),

@@ -49,9 +49,16 @@ def targets() -> dict[str, Text]:
     return {lang: read(files("target", lang, test=True)) for lang in languages("target")}
 
 
+@cache
+def spare(lang: str) -> Text:
+    """A target's release 2.15 trees outside its test file, without their features."""
+    trees = read(a for a in files("target", lang, test=False) if "/r2.15/" in a.path)
+    return trees.without(set(targets()[lang].fingerprints())).without_feats()
+
+
 def blank(gold: Text) -> Text:
     """Forms and tags alone."""
-    return gold.without_trees().without_feats()
+    return gold.cleared("heads", "deprels", "feats", "lemmas", "xpos", "glosses")
 
 
 def score(gold: Text, parsed: Text) -> Score:

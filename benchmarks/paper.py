@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from spacy_xling.learning import transfer
+from spacy_xling.learning.configs import Recipe
 from spacy_xling.learning.transfer import Recipe
 from spacy_xling.sources import wals
 from spacy_xling.text.text import Text

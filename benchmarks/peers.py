@@ -21,10 +21,11 @@ from spacy_xling.text.column import Column
 from spacy_xling.text.text import Text
 from spacy_xling.text.ud import UPOS, universal
 
-from .common import TRAINING, sources
+from .common import TRAINING, sources, targets
 
 SPACY_SECONDS = 15 * 60  # Of processor time.
 UDPIPE_PASSES = 3
+WITH_WORDS = ("POS", "NORM", "SUFFIX")
 
 
 def docs_of(text: Text, vocab: Vocab, *, trees: bool = False) -> list[Doc]:
@@ -65,21 +66,43 @@ def untrained_spacy(attributes: Sequence[str]) -> Language:
     return nlp
 
 
+def tunable_spacy(source: Language) -> Language:
+    """The source-trained parser, which also reads words and endings, from weights of zero."""
+    nlp, trained = untrained_spacy(WITH_WORDS), source.get_pipe("parser")
+    nlp.get_pipe("parser").initialize(
+        lambda: examples_of(next(iter(targets().values())).spread(1), nlp.vocab),
+        labels=trained.label_data,
+    )
+    old, new = (
+        [node for node in parser.model.walk(order="dfs_pre") if node.param_names]
+        for parser in (trained, nlp.get_pipe("parser"))
+    )
+    for learned, node in zip(old, [new[0], *new[len(WITH_WORDS) :]], strict=True):
+        for name in node.param_names:
+            weights = np.zeros_like(node.get_param(name))
+            weights[tuple(map(slice, learned.get_param(name).shape))] = learned.get_param(name)
+            node.set_param(name, weights)
+    return nlp
+
+
 def examples_of(trees: Text, vocab: Vocab) -> list[Example]:
     return list(map(Example, docs_of(trees, vocab), docs_of(trees, vocab, trees=True)))
 
 
 def train_spacy(
-    nlp: Language, groups: Sequence[list[Example]], seconds: float, words: float
+    nlp: Language, groups: Sequence[list[Example]], seconds: float, words: float, rate: float = 2e-3
 ) -> int:
     """Draw equally from each group until the time or the words run out. Returns the words seen."""
     spacy.util.fix_random_seed(0)
-    optimizer = nlp.initialize(lambda: [example for group in groups for example in group[:400]])
+    if nlp.get_pipe("parser").labels:
+        optimizer = nlp.resume_training()
+    else:
+        optimizer = nlp.initialize(lambda: [eg for group in groups for eg in group[:400]])
     size = min(32, sum(map(len, groups)) // 5 + 1)
     start, seen, done = time.process_time(), 0, 0.0
     while done < 1:
         batch = [random.choice(random.choice(groups)) for _ in range(size)]
-        optimizer.learn_rate = 2e-3 * (1 - done)
+        optimizer.learn_rate = rate * (1 - done)
         nlp.update(batch, sgd=optimizer, drop=0.1)
         seen += sum(map(len, batch))
         done = max((time.process_time() - start) / seconds, seen / words)

@@ -24,6 +24,7 @@ from ufal import udpipe
 from spacy_xling.corpus import surface
 from spacy_xling.corpus.reader import Corpus
 from spacy_xling.learning import transfer
+from spacy_xling.learning.configs import Recipe
 from spacy_xling.nn.trunk import BLOCK
 from spacy_xling.text.text import Text
 from spacy_xling.vectors import context
@@ -33,6 +34,7 @@ from .common import CONFIGS, TRAINING, blank, files, paths, publish, read
 
 FOLDER = TRAINING / "speed"
 XLING = ["-m", "spacy", "xling"]
+PASSES = 5
 GREEDY = "beam_search=1"
 UDPIPE_SCRIPT = """
 import sys
@@ -40,7 +42,13 @@ from ufal import udpipe
 model = udpipe.Model.load(sys.argv[1])
 pipeline = udpipe.Pipeline(model, "conllu", "none", sys.argv[2], "conllu")
 with open(sys.argv[3], encoding="utf-8") as text, open(sys.argv[4], "w", encoding="utf-8") as out:
-    out.write(pipeline.process(text.read()))
+    lines = []
+    for line in text:
+        lines.append(line)
+        if line == "\\n" and len(lines) > 20_000:
+            out.write(pipeline.process("".join(lines)))
+            lines = []
+    out.write(pipeline.process("".join(lines)))
 """
 # Linux counts a parent's memory in its child's peak, so a small parent stands between.
 PEAK_SCRIPT = """
@@ -71,41 +79,51 @@ def drain(items: Iterable[Any]) -> None:
         pass
 
 
+def rate(prepare: Callable[[Text], Any], run: Callable[[Any], Any], parts: list[Text]) -> int:
+    """Words a second: the median of one pass over each part, after the first part as warm-up."""
+    rates = []
+    for part in parts:
+        prepared = prepare(part)
+        rates.append(len(part) / seconds(partial(run, prepared), 1))
+    return int(np.median(rates[1:]))
+
+
 def components(text: Text) -> Rows:
+    """Our parser is adapted to the first part, and no system meets any other part twice."""
+    parts = list(text.pieces(len(text) // (PASSES + 1) + 1))
     ours, theirs, on_openblas = spacy.blank("xx"), peers.source_spacy(), peers.source_spacy()
-    ours.add_pipe("xling_parser").fit_vectors(peers.docs_of(text, ours.vocab))
+    parser = ours.add_pipe("xling_parser")
+    parser.fit_vectors(peers.docs_of(parts[0], ours.vocab))
+    parser.adapt(peers.docs_of(parts[0], ours.vocab))
     for node in on_openblas.get_pipe("parser").model.walk():
         node.ops = NumpyOps(use_blis=False)
-    rows: Rows = {}
-    for name, nlp in {
-        "spacy_xling": ours,
-        "spaCy": theirs,
-        "spaCy on OpenBLAS": on_openblas,
-    }.items():
-
-        def rate(group: int, nlp: Any = nlp) -> int:
-            fresh = [peers.docs_of(text, nlp.vocab) for _ in range(5 if nlp is ours else 1)]
-            if group > 1:
-                fresh = [
-                    [Doc.from_docs(d[i : i + group]) for i in range(0, len(d), group)]
-                    for d in fresh
-                ]
-            return int(len(text) / seconds(lambda: drain(nlp.pipe(fresh.pop())), len(fresh)))
-
-        short = peers.docs_of(text.take(np.flatnonzero(text.lengths == 20)), nlp.vocab)
-        nlp(short.pop())
-        one = seconds(lambda nlp=nlp, short=short: nlp(short.pop()), len(short))
-        rows[name] = {
-            "Sentence Docs": rate(1),
-            "Long Docs": rate(200),
-            "One sentence, µs": int(1e6 * one),
-        }
+    pipelines = {"spacy_xling": ours, "spaCy": theirs, "spaCy on OpenBLAS": on_openblas}
+    rows = {name: _component(nlp, parts, text) for name, nlp in pipelines.items()}
     model = peers.source_udpipe()
+
+    def parse(options: str, sentences: Any) -> None:
+        drain(model.parse(sentence, options) for sentence in sentences)
+
+    def sentences(part: Text) -> Any:
+        return peers.udpipe_sentences(peers.to_conllu(part))
+
     for name, options in {"UDPipe, greedy": GREEDY, "UDPipe": ""}.items():
-        sentences = peers.udpipe_sentences(peers.to_conllu(text))
-        run = lambda: drain(model.parse(s, options) for s in sentences)  # noqa: B023, E731
-        rows[name] = {"Sentence Docs": int(len(text) / seconds(run, 5 if options else 1))}
+        rows[name] = {"Sentence Docs": rate(sentences, partial(parse, options), parts)}
     return rows
+
+
+def _component(nlp: Any, parts: list[Text], text: Text) -> dict[str, int]:
+    sentences = partial(peers.docs_of, vocab=nlp.vocab)
+
+    def long_docs(part: Text) -> list[Doc]:
+        return [Doc.from_docs(docs) for docs in spacy.util.minibatch(sentences(part), 200)]
+
+    def run(docs: list[Doc]) -> None:
+        drain(nlp.pipe(docs))
+
+    row = {"Sentence Docs": rate(sentences, run, parts), "Long Docs": rate(long_docs, run, parts)}
+    short = sentences(text.take(np.flatnonzero(text.lengths == 20)))
+    return row | {"One sentence, µs": int(1e6 * seconds(lambda: nlp(short.pop()), len(short)))}
 
 
 def commands(text: Text, conllu: str) -> Rows:
@@ -136,10 +154,9 @@ def commands(text: Text, conllu: str) -> Rows:
         "`build --no-tagger`, 50,000 words": (3, *build, corpus(50_000)),
         "`import spacy`": (5, "-c", "import spacy"),
         "`parse`, ten sentences": (5, *parse, small),
-        "`parse`, 1M words": (1, *parse, million),
+        "`parse`, 1M words": (3, *parse, million),
         "`parse --model`, 1M words": (3, *parse, million, "-m", model),
         "UDPipe, greedy, 1M words": (3, *peer, GREEDY, million, output),
-        "UDPipe, 1M words": (1, *peer, "", million, output),
         "`parse --model`, 10M words": (1, *parse, ten_million, "-m", model),
         "The same with `--jobs 2`": (1, *parse, ten_million, "-m", model, "--jobs", 2),
     }
@@ -170,7 +187,7 @@ def plugin_cost() -> Rows:
 
 
 def learning(trees: Text) -> Rows:
-    recipe = transfer.Recipe.load(CONFIGS / "base.cfg", {"training.words": 1_000_000})
+    recipe = Recipe.load(CONFIGS / "base.cfg", {"training.words": 1_000_000})
     context.fit([trees])
     fitting = len(trees) / seconds(lambda: context.fit([trees.without_trees()]))
     ours = recipe.schedule.words / seconds(lambda: transfer.train(recipe, {"el": trees}), 1)
@@ -179,44 +196,6 @@ def learning(trees: Text) -> Rows:
     theirs = 100_000 / seconds(lambda: peers.train_spacy(nlp, examples, np.inf, 100_000), 1)
     rates = {"Fitting vectors": fitting, "Training": ours, "Training spaCy's parser": theirs}
     return {name: {"Words/s": int(rate)} for name, rate in rates.items()}
-
-
-def raw_text(trees: Text, listed: Any) -> Rows:
-    """All three learn from the training file, briefly for the peers, and read the rest."""
-    [train], others = (
-        paths(a for a in listed if ("train" in a.name) == wanted) for wanted in (True, False)
-    )
-    lines = [surface.join(found) for block in Corpus(others) for found in surface.tokens(block)]
-    texts = [" ".join(lines[i : i + 10]) for i in range(0, len(lines), 10)]
-    python(*XLING, "build", train, "-l", "el", "-o", FOLDER / "el-raw")
-    theirs = spacy.util.load_model_from_config(
-        init_config(lang="el", pipeline=["morphologizer", "parser"]), auto_fill=True
-    )
-    peers.train_spacy(theirs, [peers.examples_of(trees.spread(1000), theirs.vocab)], np.inf, 30_000)
-    tagger = "iterations=3;use_lemma=0;provide_lemma=0;use_xpostag=0;provide_xpostag=0"
-    model = peers.train_udpipe("el", train.read_text("utf-8"), "iterations=1", "epochs=2", tagger)
-    pipeline = udpipe.Pipeline(model, "tokenize", "", GREEDY, "conllu")
-    runs = {
-        "spacy_xling": spacy.load(FOLDER / "el-raw").pipe,
-        "spaCy": theirs.pipe,
-        "UDPipe, greedy": partial(map, pipeline.process),
-    }
-    words, rows = len(Corpus(others).text()), {}
-    for name, run in runs.items():
-        drain(run(texts[:2]))
-        first, again = (seconds(lambda run=run: drain(run(texts)), n) for n in (1, 3))
-        rows[name] = {"Unseen text": int(words / first), "The same again": int(words / again)}
-    return rows
-
-
-def products() -> Rows:
-    def rate(rows: int, inner: int, columns: int) -> float:
-        a, b = np.ones((rows, inner), "f4"), np.ones((inner, columns), "f4")
-        return 2e-9 * rows * inner * columns / seconds(lambda: a @ b, 9 if rows > BLOCK else 999)
-
-    shapes = {"Window": (BLOCK, 96, 288), "Scan": (BLOCK, 96, 192), "Projection": (BLOCK, 96, 512)}
-    shapes["Peak, on large squares"] = (2048, 2048, 2048)
-    return {name: {"GFLOP/s": int(rate(*shape))} for name, shape in shapes.items()}
 
 
 def main() -> None:
@@ -228,10 +207,8 @@ def main() -> None:
     tables = {
         "The parser alone, words/s": components(blank(trees)),
         "Whole processes": commands(trees, conllu),
-        "Raw text to trees, words/s": raw_text(trees, listed),
         "Learning": learning(trees),
         "Importing the plugin": plugin_cost(),
-        "Matrix products": products(),
     }
     kernels = {pool.get("architecture") for pool in threadpool_info()}
     publish("speed", tables, f"\nOn {platform.machine()}, with the BLAS kernels {kernels}.\n")
