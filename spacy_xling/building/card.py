@@ -11,7 +11,6 @@ from jinja2 import Environment, PackageLoader
 from ..corpus import files
 from . import loading
 from .credits import is_non_commercial
-from .credits import of_files as credits  # noqa: F401
 
 log = logging.getLogger(__name__)
 

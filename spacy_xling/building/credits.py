@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..learning.informant import Informant
 from ..sources import assets
+from ..vectors.encoder import DEFAULT as DEFAULT_ENCODER
 from ..vectors.table import Credit
 
 PARSER_LICENCE = "CC BY-SA 4.0"
 # Licences that allow adaptations to be shared under the parser's own.
 COMPATIBLE = ("PD", "CC0", "CC0 1.0", "MIT", "CC BY 3.0", "CC BY 4.0", "CC BY-SA 3.0")
 UNKNOWN = {"name": "The builder's own text", "license": "the terms of its corpus"}
+ENCODER_LICENCES = {DEFAULT_ENCODER: "MIT"}
 _NON_COMMERCIAL = re.compile(
     r"\bnc(\b|\d)|by\W*nc|\b(no[nt]?|nicht|não)\W*(for\W*)?[ck]omm?er[cz]i"
     r"|\bpas d.utilisation commerciale"
@@ -28,6 +31,15 @@ def of_files(
         # A line break would start a new field of the wheel's metadata.
         credits.append({key: " ".join(value.split()) for key, value in stated.items()})
     return credits
+
+
+def of_informant(informant: Informant, besides: Sequence[Credit]) -> list[Credit]:
+    """The encoder, and those of its teacher's treebanks that are not credited already."""
+    encoder = {
+        "name": f"The encoder {informant.model}, through a teacher trained on treebanks",
+        "license": ENCODER_LICENCES.get(informant.model, "the terms of its encoder"),
+    }
+    return [encoder, *(credit for credit in informant.credits if credit not in besides)]
 
 
 def distinct(credits: Iterable[Credit]) -> list[Credit]:

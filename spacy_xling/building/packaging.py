@@ -103,7 +103,7 @@ def _read_scores(paths: Iterable[Path], folder: Path) -> dict[str, float]:
                 performance |= {f"dep_{k}": scores[k] / 100 for k in ("uas", "las")}
         except (ValueError, KeyError, TypeError):
             raise XlingError(f"{path} holds no scores. {remedy}") from None
-        if "model" in scores and scores["model"] != loading.identity(folder):
+        if scores.get("model") != loading.identity(folder):
             raise XlingError(f"The scores in {path} are not those of this model. {remedy}")
     return performance
 

@@ -1,112 +1,186 @@
-"""The recipe of `build`: from tagged text to a pipeline."""
+"""The recipe of `build`: from a corpus to a pipeline."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 
 from ..corpus import files
+from ..corpus.block import Block
 from ..corpus.output import protect
-from ..corpus.reader import Corpus
+from ..corpus.paths import File, Files, as_path, as_paths
 from ..corpus.reading import Reading
 from ..errors import XlingError
 from ..learning import tuning
 from ..learning.knowledge import Knowledge
 from ..parser.parser import Parser
-from ..sources import assets
-from ..text.text import Text, up_to
-from ..vectors.table import Table
+from ..text.text import Text, opening, up_to
+from ..vectors.table import Credit, Table
 from . import assembly, credits, front, loading, saving, taught
+from .material import Material, blocks_of, fill_tags
 
 log = logging.getLogger(__name__)
 
-File = str | PathLike[str]
+# A table with rows for this share of a text's words was made for it. A skip-gram can be fitted
+# again, so it must be the very text; outside vectors need only be of the same language.
+LEAST_COVERAGE = {"skipgram": 0.95, "outside": 0.5}
 
 
 def build(
-    inputs: File | Iterable[File],
+    inputs: Files,
     *,
     lang: str,
     output: File | None = None,
-    trees: File | Iterable[File] | None = None,
-    tagger: bool = True,
-    adapt: bool = True,
+    trees: Files | None = None,
+    rules: File | None = None,
+    encoder: bool = False,
+    encoder_path: File | None = None,
+    teacher: File | None = None,
     dev: File | None = None,
     vectors: File | None = None,
     parser: File | None = None,
-    name: str | None = None,
-    credit: str | None = None,
-    licence: str | None = None,
     origin: File | None = None,
     tag_map: File | None = None,
-    **layout: Any,
+    format: str | None = None,
+    columns: str | None = None,
+    encoding: str = "utf-8",
+    **options: Any,
 ) -> Language:
     """Make a spaCy pipeline for one language, and save it in `output` if that is given.
 
-    The keywords are the options of `python -m spacy xling build`.
+    The keywords are the options of `python -m spacy xling build`. Those not named here are
+    `raw`, `lines`, `tagger`, `adapt`, `name`, `credit` and `licence`.
     """
-    reading = Reading(_path(tag_map), **layout)
-    inputs, trees, folder = _paths(inputs), _paths(trees), _path(output)
-    if folder:
-        protect(folder, *inputs, *trees, *map(_path, (tag_map, dev, vectors, parser)))
-        saving.check_replaceable(folder)
-    nlp, corpus = assembly.blank(lang, name), reading.corpus(inputs)
-    model = loading.load_parser(_path(parser))
-    corrections = reading.side_corpus(*trees)
-    corrected = _corrected(corrections) if trees else Text.join([])
-    held_out = up_to(front.OPENING, reading.corpus([Path(dev)]).blocks()) if dev else []
-    blocks = corpus.blocks()
-    first = up_to(front.OPENING, blocks)
-    text = Text.join([block.text for block in first])
-
-    predicted = front.add_front(nlp, first, dev=held_out, with_tagger=tagger)
-    unseen = corrected.without(set(text.fingerprints())) if trees else corrected
-    texts = chain([text, unseen], (block.text for block in blocks))
-    model = _with_vectors(model, texts, _path(vectors))
-    model = tuning.student(
-        model, text, Knowledge(trees=corrected), adapt=adapt, predicted=predicted
+    reading = Reading(as_path(tag_map), format, columns, encoding)
+    knowledge = Knowledge.read(
+        reading,
+        trees=trees,
+        rules=rules,
+        encoder=encoder,
+        encoder_path=encoder_path,
+        teacher=teacher,
     )
-
-    used = files.expand([Path(origin)]) if origin else corpus.paths
-    base = loading.meta_of(Path(parser)) if parser else {}
-    owed = credits.of_files(used, credit, licence) + assets.credits_of(corrections.paths)
-    assembly.add_parser(nlp, model, owed + base.get("xling", {}).get("corpus", []))
-    nlp.meta["xling"].update(
-        words=len(text),
-        trees=corrected.fingerprints(),
-        taught=sorted({*taught.marks(corrected), *base.get("xling", {}).get("taught", [])}),
-        vectors=model.space.method,
+    recipe = Recipe(
+        inputs=as_paths(inputs),
+        lang=lang,
+        reading=reading,
+        knowledge=knowledge,
+        output=as_path(output),
+        dev=as_path(dev),
+        vectors=as_path(vectors),
+        parser=as_path(parser),
+        origin=as_path(origin),
+        **options,
     )
-    if folder:
-        saving.save(nlp, folder)
-        log.info("Wrote %s", folder)
-    return nlp
+    return recipe.follow()
 
 
-def _corrected(corrections: Corpus) -> Text:
-    corrected = tuning.annotated(corrections.trees(complete=False, one_root=True))
-    if not len(corrected):
-        raise XlingError(
-            f"{corrections.paths[0]} has no heads or labels. Give --trees corrected trees."
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The options of the command `build`."""
+
+    inputs: Sequence[Path]
+    lang: str
+    reading: Reading
+    knowledge: Knowledge
+    output: Path | None = None
+    raw: bool = False
+    lines: bool = False
+    tagger: bool = True
+    adapt: bool = True
+    dev: Path | None = None
+    vectors: Path | None = None
+    parser: Path | None = None
+    name: str | None = None
+    credit: str | None = None
+    licence: str | None = None
+    origin: Path | None = None
+
+    def follow(self) -> Language:
+        # All that can fail quickly comes before the learning.
+        self._check()
+        nlp = assembly.blank(self.lang, self.name)
+        parser = self._first_parser()
+        corpus = self.reading.corpus(self.inputs, untagged=True)
+        owed = self._credits(corpus.paths, parser)
+
+        material = Material.read(blocks_of(corpus, raw=self.raw, lines=self.lines), self.knowledge)
+        knowledge = self.knowledge.beside(material.text, material.guesser)
+        parser = self._with_vectors(parser, material, knowledge.trees)
+        knowledge.review(parser, opening([material.text], tuning.OPENING))
+        predicted = front.add_front(
+            nlp,
+            material.blocks,
+            dev=self._dev_blocks(material),
+            with_tagger=self.tagger,
+            learn_guesses=material.is_predicted,
         )
-    return corrected
+        parser = tuning.student(
+            parser, material.text, knowledge, adapt=self.adapt, predicted=predicted
+        )
 
+        if knowledge.informant and knowledge.informant.was_used:
+            owed += credits.of_informant(knowledge.informant, besides=parser.credits)
+        assembly.add_parser(nlp, parser, owed)
+        nlp.meta["xling"] |= self._facts(material, parser)
+        if self.output:
+            saving.save(nlp, self.output)
+            log.info("Wrote %s", self.output)
+        return nlp
 
-def _with_vectors(parser: Parser, texts: Iterator[Text], vectors: Path | None) -> Parser:
-    if vectors:
-        return parser.with_table(Table.load(vectors), vectors)
-    if parser.table is None or parser.space.method == "context":
-        return parser.fit(texts)
-    return parser
+    def _check(self) -> None:
+        if self.lines and not self.raw:
+            raise XlingError("--lines is for plain text. Give --raw as well, or leave it out.")
+        if self.raw and not self.knowledge.informant:
+            raise XlingError("Plain text has no tags. Give --encoder as well, to predict them.")
+        if self.output:
+            others = (self.reading.tag_map, self.dev, self.vectors, self.parser, self.origin)
+            protect(self.output, *self.inputs, *self.knowledge.paths, *others)
+            saving.check_replaceable(self.output)
 
+    def _first_parser(self) -> Parser:
+        parser = loading.load_parser(self.parser)
+        return parser.with_table(Table.load(self.vectors), self.vectors) if self.vectors else parser
 
-def _path(given: File | None) -> Path | None:
-    return None if given is None else Path(given)
+    def _with_vectors(self, parser: Parser, material: Material, trees: Text) -> Parser:
+        table, method, text = parser.table, parser.space.method, material.text
+        if table and self.vectors:
+            shareable = table.without_rare_words(text) if method == "context" else table
+            return replace(parser, table=shareable)
+        if table and method in LEAST_COVERAGE and table.coverage(text) >= LEAST_COVERAGE[method]:
+            return parser
+        unseen = trees.without(set(text.fingerprints())) if len(trees) else trees
+        return parser.fit(chain([text, unseen], material.rest))
 
+    def _dev_blocks(self, material: Material) -> list[Block]:
+        if not self.dev:
+            return []
+        blocks = up_to(front.OPENING, self.reading.corpus([self.dev], untagged=True).blocks())
+        fill_tags(blocks, material.guesser)
+        return blocks
 
-def _paths(given: File | Iterable[File] | None) -> Sequence[Path]:
-    return [Path(given)] if isinstance(given, str | PathLike) else list(map(Path, given or ()))
+    def _credits(self, paths: Sequence[Path], parser: Parser) -> list[Credit]:
+        originals = files.expand([self.origin]) if self.origin else paths
+        owed = [*credits.of_files(originals, self.credit, self.licence), *self.knowledge.credits]
+        if self.vectors and parser.table:  # A table of unknown text counts as made from INPUT.
+            owed += [credit for credit in parser.table.credits if credit != credits.UNKNOWN]
+        return owed + self._inherited("corpus")
+
+    def _facts(self, material: Material, parser: Parser) -> dict[str, Any]:
+        """For the model card, and for the commands that take this pipeline."""
+        return {
+            "words": len(material.text),
+            "guessed": int(material.text.is_guessed.sum()),
+            "tags_predicted": material.is_predicted,
+            "vectors": parser.space.method,
+            "rules": bool(parser.rules),
+            "taught": sorted({*taught.marks(self.knowledge.trees), *self._inherited("taught")}),
+            "trees": self._inherited("trees"),
+        }
+
+    def _inherited(self, fact: str) -> list[Any]:
+        return loading.facts_of(self.parser).get(fact, []) if self.parser else []

@@ -7,19 +7,23 @@ from typer import Option
 from ..building import recipe
 from ..corpus.reading import Reading
 from .options import Inputs, reads_corpus
+from .teaching import Teaching, takes_teaching
 
 
 @reads_corpus
+@takes_teaching
 def build(
     reading: Reading,
+    teaching: Teaching,
     inputs: Inputs,
     lang: Annotated[str, Option("--lang", "-l", help="The language's code.")],
     output: Annotated[Path, Option("--output", "-o", help="The pipeline's folder.")],
-    trees: Annotated[
-        list[Path] | None, Option(help="Corrected trees to learn from. Repeat it for more files.")
-    ] = None,
-    tagger: Annotated[bool, Option(help="Learn to split sentences and to tag.")] = True,
-    adapt: Annotated[bool, Option(help="Train the parser on its own trees for INPUT.")] = True,
+    raw: Annotated[bool, Option("--raw", help="INPUT is plain text. Needs --encoder.")] = False,
+    lines: Annotated[
+        bool, Option("--lines", help="With --raw: each line is one sentence.")
+    ] = False,
+    tagger: Annotated[bool, Option(help="Learn sentences, tags, features and lemmas.")] = True,
+    adapt: Annotated[bool, Option(help="Train the parser on a teacher's trees for INPUT.")] = True,
     dev: Annotated[Path | None, Option(help="Tagged text to test the tagger on.")] = None,
     vectors: Annotated[Path | None, Option(help="A table that `vectors` wrote.")] = None,
     parser: Annotated[
@@ -37,7 +41,8 @@ def build(
         inputs,
         lang=lang,
         output=output,
-        trees=trees,
+        raw=raw,
+        lines=lines,
         tagger=tagger,
         adapt=adapt,
         dev=dev,
@@ -47,5 +52,6 @@ def build(
         credit=credit,
         licence=licence,
         origin=origin,
+        **teaching,
         **asdict(reading),
     )

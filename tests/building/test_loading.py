@@ -31,9 +31,16 @@ def test_damage_to_any_file_is_named(copy):
 
 
 def test_spacy_itself_refuses_partly_zeroed_weights(copy):
-    path = max(copy.glob("*/model"), key=lambda path: path.stat().st_size)
+    path = copy / "morphologizer/model"
     path.write_bytes(zeroed(path.read_bytes()))
-    with pytest.raises(XlingError, match="model is damaged"):
+    with pytest.raises(XlingError, match="is damaged"):
+        spacy.load(copy)
+
+
+def test_spacy_itself_refuses_damage_that_still_reads(copy):
+    path = copy / "morphologizer/cfg"
+    path.write_bytes(path.read_bytes().replace(b"POS=NOUN", b"POS=SYM"))
+    with pytest.raises(XlingError, match="cfg is damaged"):
         spacy.load(copy)
 
 
