@@ -37,7 +37,7 @@ class Chunk:
     def read(self) -> Block:
         """Check it, and make the repairs that leave no doubt. The tags are not yet mapped."""
         chunk, scan, notes = self, Scan(self.conllu), Notes()
-        if not scan.is_tidy() or _has_empty_comment(self.conllu, scan):
+        if not scan.is_tidy() or repairs.has_untidy_comment(self.conllu, scan):
             chunk = self._tidied(notes)
             scan = Scan(chunk.conllu)
         block = chunk._block(scan)
@@ -92,13 +92,6 @@ class Chunk:
         """Stop at the first of these lines, if there is one."""
         if len(lines):
             raise XlingError.at(self.origin, self.numbers[lines[0]], problem)
-
-
-def _has_empty_comment(conllu: bytes, scan: Scan) -> bool:
-    ends = scan.ends[scan.is_comment]
-    is_bare = (scan.data[ends - 1] == ord("=")) | (scan.data[ends - 2] == ord("="))
-    starts = scan.starts[scan.is_comment][is_bare].tolist()
-    return any(repairs.EMPTY_COMMENT.match(conllu, start) for start in starts)
 
 
 def _word_number(cell: str) -> int:

@@ -66,6 +66,10 @@ def _mapped(
     own = xpos if upos == "_" else upos
     if tag_map.spares_universal and upos in TAG:
         return _Mapped(upos, upos, xpos)
+    if converted and upos in TAG and not tag_map.mapped(upos):
+        # An analyser's format has made this tag from XPOS, so the user's word on XPOS overrules it.
+        by_xpos = tag_map.mapped(xpos)
+        own = xpos if by_xpos and by_xpos.upos != OPEN else own
     target = _target(own, xpos, form, tag_map)
     if target is None:
         is_untagged = own == "_" or (upos == "_" and not needs_xpos)

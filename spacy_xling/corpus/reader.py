@@ -89,17 +89,17 @@ def map_blocks(
     total = Tally()
     try:
         for result, tally in mapper(partial(_run, job, tag_map, untagged), pieces):
-            total.merge(tally)
-            if not total.unknown:
-                yield result
+            try:
+                if not (total.unknown or tally.unknown):
+                    yield result
+            finally:  # Only now, so that it has the notes that the caller makes on a block.
+                total.merge(tally)
     except GeneratorExit:
-        total.tell(is_whole=False)
+        total.tell(is_whole=False, advises=not tag_map.spares_universal)
         raise
     if total.unknown:
         raise total.unknown.error()
-    total.tell(is_whole=True)
-    if not tag_map.spares_universal:
-        total.advise()
+    total.tell(is_whole=True, advises=not tag_map.spares_universal)
 
 
 def read_ahead(

@@ -16,10 +16,8 @@ from .scanning import Scan
 Line = tuple[int, bytes]
 Note = Callable[[int, str], None]
 
-SENT_ID = re.compile(rb"#[ \t]*sent_id[ \t]*=[ \t]*(\S[^\n]*)")
-_TEXT = re.compile(rb"#[ \t]*text[ \t]*=[ \t]*\S")
-EMPTY_COMMENT = re.compile(rb"# ?(sent_id|text) ?= *$", re.M)
-_NAMES_SENTENCE = re.compile(rb"#\s*(sent_id|text)\s*=")
+# A `sent_id` or `text` comment, and its value. The spaces may be no-break ones.
+_REQUIRED_COMMENT = re.compile(rb"#[ \t\xc2\xa0]*(sent_id|text)[ \t\xc2\xa0]*=[ \t]*([^\n]*)")
 
 
 def tidied(conllu: bytes, numbers: Sequence[int], note: Note) -> Iterator[Line]:
@@ -40,15 +38,30 @@ def tidied(conllu: bytes, numbers: Sequence[int], note: Note) -> Iterator[Line]:
                 loose = []
             loose, comments = loose + comments, []
             if rows:
-                yield from (pair for pair in loose if not EMPTY_COMMENT.match(pair[1]))
+                yield from _trimmed(loose)
                 yield from (*rows, (number, b""))
                 loose, rows = [], []
     if loose:
         note(loose[0][0], "a sentence with no words is skipped")
 
 
+def has_untidy_comment(conllu: bytes, scan: Scan) -> bool:
+    """Whether a `sent_id` or a `text` is empty, or ends in a space."""
+    is_suspect = scan.is_comment & np.isin(scan.data[scan.ends - 1], list(b"= \t"))
+    found = (_REQUIRED_COMMENT.match(conllu, start) for start in scan.starts[is_suspect].tolist())
+    return any(match and match[2][-1:] != b"=" for match in found)
+
+
+def _trimmed(comments: list[Line]) -> Iterator[Line]:
+    for number, line in comments:
+        if not (required := _REQUIRED_COMMENT.match(line)):
+            yield number, line
+        elif required[2]:
+            yield number, line.rstrip(b" \t")
+
+
 def _names_sentence(comments: list[Line]) -> bool:
-    return any(_NAMES_SENTENCE.match(line) for _, line in comments)
+    return any(_REQUIRED_COMMENT.match(line) for _, line in comments)
 
 
 def _filled(number: int, line: bytes, note: Note) -> bytes:
@@ -91,11 +104,12 @@ def complete_comments(block: Block, scan: Scan, first_id: int | None) -> None:
     places = zip(*(array.tolist() for array in (comments, scan.starts[comments])))
     with_id, with_text = [], []
     for line, start in places:
-        if sent_id := SENT_ID.match(block.data, start):
-            block.given_ids.append((sent_id[1].strip(), block.numbers[line]))
-            with_id.append(line)
-        elif _TEXT.match(block.data, start):
-            with_text.append(line)
+        if comment := _REQUIRED_COMMENT.match(block.data, start):
+            if comment[1] == b"text":
+                with_text.append(line)
+            else:
+                with_id.append(line)
+                block.given_ids.append((comment[2], block.numbers[line]))
     has_id[scan.sentences[with_id]] = has_text[scan.sentences[with_text]] = True
 
     for sentence in _lacking(block, has_id, "sent_id"):

@@ -50,6 +50,8 @@ class SentenceIds(Iterator[int]):
 
     def made_unique(self, sentences: Iterable[Sentence], file: InputFile) -> Iterator[Sentence]:
         """An ID that a format gives loses its spaces, and gains a suffix if it is taken."""
+        if len(self._paths) == 1:  # Then there is no CoNLL-U file to look through.
+            self._paths = []
         for sentence in sentences:
             if name := re.sub(r"[\s/]+", "_", sentence.comments.pop("sent_id", "").strip()):
                 sentence.comments["sent_id"] = self._claimed(name)
@@ -76,7 +78,7 @@ def _highest_id(path: Path, encoding: str | None) -> int:
     highest = 0
     with suppress(XlingError), files.open_bytes(path) as stream:  # It may not be text.
         for _, text in files.decode(stream, str(path), encoding):
-            if "\n1\t" not in f"\n{text}":
+            if "\n1\t" not in f"\n{text}" or text.startswith("# global.columns"):
                 break
             highest = max([highest, *map(int, _NUMBERED.findall(text))])
     return highest

@@ -45,7 +45,7 @@ class UnknownTags(dict[str, Sightings]):
 
     def _starter_lines(self) -> Iterable[str]:
         tags = sorted(self, key=lambda tag: -self[tag].count)
-        is_positional = any(re.match("Nc|NC[CFMN]", tag) for tag in tags)
+        is_positional = any(re.match("Nc[-a-z0-9]|NC[CFMN][SPN]", tag) for tag in tags)
         guesses = {tag: _guess(tag, self, is_positional) for tag in tags}
         wildcards = _wildcards({tag: guesses[tag] for tag in tags[LISTED:]})
         grouped = {tag for members in wildcards.values() for tag in members}
@@ -82,8 +82,8 @@ def _guess(tag: str, unknown: UnknownTags, is_positional: bool) -> _Guess:
     categories = {unicodedata.category(char) for form in unknown[tag].examples for char in form}
     if all(category[0] == "P" for category in categories):
         return _Guess("PUNCT")
-    if is_positional and (upos := _by_prefix(tag, "positional_tags", 1)[0]):
-        return _Guess(upos, _escaped(tag[:2]) + "*")
+    if is_positional and tag[0].isupper():
+        return _Guess(_by_prefix(tag, "positional_tags", 1)[0] or OPEN, _escaped(tag[:2]) + "*")
     if upos := usual_meaning(tag):
         return _Guess(upos)
     parts = list(_PART.finditer(tag))
@@ -110,15 +110,24 @@ def _by_prefix(tag: str, name: str, shortest: int) -> tuple[str, str]:
 def _stem(parts: list[re.Match[str]]) -> re.Match[str] | None:
     """Of the parts of a tag such as INC-E3S-VT or n.erg, the one that names the word's class.
 
-    A verb or a noun outweighs a clitic. A single letter past the start may be a gender or a case.
+    It is the first that names any, unless a later one narrows it, as in n.prop, or is an open
+    class after a clitic, as in NEG-VT. NOM past the start is a case, and N may be a gender.
     """
-
-    def rank(part: re.Match[str]) -> tuple[bool, bool]:
-        is_doubtful = len(part[0]) == 1 and part.start() > 0
-        return is_doubtful, usual_meaning(part[0]) not in _OPEN_CLASSES
-
-    named = [part for part in parts if usual_meaning(part[0]) not in (None, OPEN)]
-    return min(named, key=rank, default=None)
+    named = [
+        (part, upos)
+        for part in parts
+        if (upos := usual_meaning(part[0])) not in (None, OPEN)
+        and (part.start() == 0 or part[0].upper() not in table("leipzig") or len(part[0]) == 1)
+    ]
+    if not named:
+        return None
+    (first, first_upos), *later = named
+    for part, upos in later:
+        is_after_clitic = part.string[part.start() - 1] in "-=+" and first_upos not in _OPEN_CLASSES
+        outweighs = is_after_clitic and upos in _OPEN_CLASSES and len(part[0]) > 1
+        if outweighs or (first_upos, upos) in (("NOUN", "PROPN"), ("VERB", "AUX")):
+            return part
+    return first
 
 
 def _around(part: re.Match[str]) -> str:

@@ -20,10 +20,20 @@ TAG_HEADINGS = (
     *("upos", "upostag", "pos", "postag", "tag", "tags", "partofspeech", "wordclass"),
     *("xpos", "label"),
 )
+_MAP_HEADINGS = (*TAG_HEADINGS, "universal", "ud")
 OPEN = "?"  # In a map, in place of a universal tag: its words are to be guessed.
 
-# A tag, its class, and perhaps more. Only a tab or quotes let the tag itself have a space.
-_MAP_LINE = re.compile(r'("(?:[^"]|"")+"|[^\t]+(?=\t)|\S+?)[\s,;]+"?([^\s,;"]+)"?(?:[\s,;](.*))?')
+# A tag, its class, and perhaps more. The tag may have a space, unless spaces split the line.
+_CLASS = "|".join(map(re.escape, [*UNIVERSAL, OPEN]))
+_MAP_LINE = re.compile(
+    rf"""(
+        "(?:[^"\t]|"")+"
+      | [^\t]+(?=\t)
+      | (?!\S+\ +(?:{_CLASS})\b) [^\#,;]+ (?=[,;]\ *"?(?i:{_CLASS})"?(?:[\s,;]|$))
+      | \S+?
+    ) [\s,;]+ "?([^\s,;"]+)"? (?:[\s,;](.*))?""",
+    re.VERBOSE,
+)
 _WILDCARD = re.compile(r"(?<!\\)\*")
 
 
@@ -83,17 +93,20 @@ class TagMap:
 
     @classmethod
     def load(cls, path: Path) -> "TagMap":
-        loaded = cls()
+        loaded, faults = cls(), []
         for number, line in read_lines(path):
             match = _MAP_LINE.fullmatch(line := normalize("NFC", line.strip()))
             own, upos, rest = match.groups("") if match else ("", "", "")
-            is_heading = upos.lower() in (*TAG_HEADINGS, "universal", "ud") and not loaded.tags
             if upos == OPEN or upos.upper() in UNIVERSAL:
                 target = Target(UNIVERSAL.get(upos.upper(), OPEN), _feats_in(rest, path, number))
                 loaded._add(unquote(own.strip()), target, path, number)
-            elif line.strip(",;\t ") and line[0] != "#" and not is_heading:
-                problem = f"expected a tag, then one of {' '.join(UPOS)}, but found {line[:60]!r}."
-                raise XlingError.at(path, number, problem)
+            elif upos.lower() in _MAP_HEADINGS and not loaded.tags:
+                faults = []  # What stands above a header is a title.
+            elif line.strip(",;\t ") and not line.startswith(("#", "sep=")):
+                faults.append((number, line))
+        for number, line in faults:
+            problem = f"expected a tag, then one of {' '.join(UPOS)}, but found {line[:60]!r}."
+            raise XlingError.at(path, number, problem)
         return loaded
 
     def _add(self, own: str, target: Target, path: Path, number: int) -> None:
@@ -142,7 +155,7 @@ def _feats_in(rest: str, path: Path, number: int) -> str:
     if not re.match(r"[\w\[\]]+ ?= ?\w", cell):
         return "_"
     cell = re.sub(r"[\s,;]+(?=[\w\[\]]+ ?=)", "|", cell)  # Features in cells of their own.
-    feats, others = features.split(re.split("[\t;]", cell)[0])
+    feats, others = features.split(re.split(r"[\t;]|,(?![A-Z0-9])", cell)[0])
     if others:
         problem = f"expected features such as Case=Erg|Number=Plur, but found {others[0][:60]!r}."
         raise XlingError.at(path, number, f"{problem} Start a note with #.")

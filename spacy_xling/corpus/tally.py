@@ -60,7 +60,7 @@ class Tally:
             elif len(self._seen_ids) < REMEMBERED_IDS:
                 self._seen_ids.add(hash(name))
 
-    def tell(self, is_whole: bool) -> None:
+    def tell(self, is_whole: bool, advises: bool) -> None:
         self.notes.tell()
         if self.origins:
             first, *others = self.origins
@@ -71,8 +71,10 @@ class Tally:
                 "" if is_whole else "the start of ",
                 _counted(len(self.origins), "file") if others else first,
             )
+        if advises:
+            self._advise()
 
-    def advise(self) -> None:
+    def _advise(self) -> None:
         is_word_list = self.words == self.sentences >= WORD_LIST
         if is_word_list or self.words >= OVERLONG * max(self.sentences, 1):
             length = _counted(self.words // self.sentences, "word")

@@ -31,13 +31,11 @@ class Word:
         if self.feats or self.misc or not self.space_after:
             feats, others = features.split(self.feats)
             misc = "|".join([*others, *self._misc_entries()]) or "_"
-        cells = (
-            *(str(number), self.form, self.lemma or "_", self.tag or "_", self.xpos or "_"),
-            *(feats, self.head or "_", self.deprel or "_", "_", misc),
-        )
-        line = "\t".join(cells)
-        if tuple(line.split()) == cells:  # No cell has a space of any kind.
-            return line
+        lemma, tag, xpos = self.lemma or "_", self.tag or "_", self.xpos or "_"
+        head, deprel = self.head or "_", self.deprel or "_"
+        cells = (str(number), self.form or "_", lemma, tag, xpos, feats, head, deprel, "_", misc)
+        if (joined := "".join(cells)).isprintable() and " " not in joined:  # As nearly always.
+            return "\t".join(cells)
         tidied = [one_line(cell) or "_" for cell in cells]
         tidied[Field.XPOS] = tidied[Field.XPOS].replace(" ", "_")
         return "\t".join(tidied)
@@ -87,6 +85,8 @@ class Sentence:
 
 def one_line(text: str) -> str:
     """With single spaces between its words, and none around them."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return _SPACES.sub(" ", text).strip()
 
 

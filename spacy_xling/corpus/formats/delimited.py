@@ -80,7 +80,7 @@ def _split(line: str, delimiter: str) -> list[str]:
             cells = next(csv.reader([line.rstrip(" ")], **dialect))  # type: ignore[arg-type]
     elif '"' in line and (re.search('""|[,;]', line) or line[0] == '"' or line[-1] == '"'):
         cells = [unquote(cell) for cell in cells]
-    return [cell.strip() for cell in cells]
+    return [*map(str.strip, cells)]
 
 
 def _is_comment(line: str, delimiter: str) -> bool:

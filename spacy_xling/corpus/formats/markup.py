@@ -81,6 +81,9 @@ class Markup:
                 if not is_inside:
                     yield number, Mark.BLANK
                 continue
+            if not self.separator and "<" not in line and "&" not in line:  # As nearly always.
+                yield number, line
+                continue
             for place, piece in enumerate(pieces(line, self.separator)):
                 if place % 2 == 0:
                     if piece.strip():

@@ -31,7 +31,7 @@ HEADINGS = {  # By role, best first, without case or punctuation.
     "misc": ("misc",),
 }
 HEADER_ROWS = 8  # A header stands among the first rows, below any titles.
-WORD_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+WORD_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|\.\d+)?")  # 3, 3-4, 3.1, or a float's 3.0.
 
 
 @dataclass(frozen=True)
@@ -207,7 +207,7 @@ def _are_lemmas(forms: Sequence[str], cells: Sequence[str]) -> bool:
 
 def _count_words(cells: Sequence[str]) -> bool:
     """Whether the cells count up by one, perhaps starting again."""
-    numbers = [int(cell[:9]) for cell in cells if cell.isdecimal()]
+    numbers = [int(cell[:9]) for cell in (c.removesuffix(".0") for c in cells) if cell.isdecimal()]
     steps = [after == before + 1 for before, after in pairwise(numbers) if after > 1]
     return _share(WORD_ID.fullmatch, cells) == 1 and sum(steps) > 0.9 * len(steps)
 

@@ -12,6 +12,7 @@ from ..words import Sentence, Word
 from .roles import HEADINGS, WORD_ID, Plan, Row, heading
 
 GLUE = ["<g/>"]  # The row that stands between two words with no space between them.
+_EMPTY_NODE = re.compile(r"\d+\.[1-9]\d*")
 _NOT_AVAILABLE = frozenset(("NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL"))
 
 
@@ -39,55 +40,74 @@ def share_tagged(sample: Sequence[Row], file: InputFile) -> float:
 class _Table:
     def __init__(self, plan: Plan, file: InputFile, delimiter: str) -> None:
         self.plan, self.file, self.delimiter = plan, file, delimiter
-        self.names: dict[int, str] = {}  # Of the sentences, by their first lines.
+        self._names: dict[int, str] = {}  # Of the sentences, by their first lines.
+        self._place, self._last_id = ["", ""], -1
         # Beside a project's own tags, NA may be an animate noun.
         tags = plan.tags - _NOT_AVAILABLE - {"", "_"}
         self.blanks = _NOT_AVAILABLE if tags <= UNIVERSAL.keys() else frozenset()
 
     def heading(self, role: str) -> str:
-        is_headed = role in self.plan.roles and self.plan.header
-        return (
-            heading((self.plan.header + [""] * self.plan.width)[self.plan.roles[role]])
-            if is_headed
-            else ""
-        )
+        place = self.plan.roles.get(role, len(self.plan.header))
+        return heading(self.plan.header[place]) if place < len(self.plan.header) else ""
 
     def words(self, rows: Iterable[Row]) -> Iterator[Word | None]:
         """Each word is held until the next comes, since a later row may add to it."""
+        is_numbered = not self.plan.roles.keys().isdisjoint(("id", "sentence", "document"))
+        form, tag, *other_roles = self.plan.roles.values()
+        is_bare, width = not other_roles, self.plan.width
+        usual_tags = self.plan.tags - self.blanks - {"", *self.plan.header}
         held: Word | None = None
-        place = {"document": "", "sentence": ""}
-        last_id = parts_due = 0
+        parts_due = 0  # Of the multiword token that is held.
         for number, cells in rows:
+            if is_bare and len(cells) == width and cells[form] and cells[tag] in usual_tags:
+                if held:  # Most rows of most tables are like this one, and need no more care.
+                    yield held
+                held = Word(number, cells[form], cells[tag])
+                continue
             if cells is GLUE:
                 if held:
                     held.space_after = False
                 continue
             row = self._by_role(number, cells)
-            first, mark, last = _id_of(row)
-            if mark == ".":
+            if is_numbered and _EMPTY_NODE.fullmatch(row.get("id", "")):
                 self.file.note(number, "an empty node is left out")
+                continue
+            if not row and self._is_in_named_sentence():
                 continue
             word = self._word(number, row) if row else None
             if word and held and parts_due:
                 held.parts, parts_due = [*held.parts, word], parts_due - 1
+                self._last_id += 1
                 continue
             if held:
                 yield held
-            moved = {
-                role: row[role] for role in place if row.get(role, "") not in ("", place[role])
-            }
-            if not word or moved or (first <= 1 and first <= last_id and "id" in row):
+            held, parts_due = word, 0
+            if not word or (is_numbered and self._starts_sentence(number, row)):
                 yield None
-            if moved:
-                place |= moved
-                self.names[number] = "-".join(filter(None, place.values()))
-            held, last_id = word, max(first, last)
-            parts_due = last - first + 1 if word and mark == "-" and first < last else 0
+            if word and is_numbered:
+                first, last = _ids_of(row)
+                parts_due = last - first + 1 if first < last else 0
         yield held
+
+    def _is_in_named_sentence(self) -> bool:
+        """Then its name or number says where it ends, and an empty row does not."""
+        return bool(self.heading("sentence")) and len(self._place[1].split()) == 1
+
+    def _starts_sentence(self, number: int, row: dict[str, str]) -> bool:
+        """Whether the words' numbers start again, or the sentence's or the document's changes."""
+        first, _ = _ids_of(row)
+        is_restart, self._last_id = first <= min(1, self._last_id), first
+        place = [row.get(role) or old for role, old in zip(("document", "sentence"), self._place)]
+        if place == self._place:
+            return is_restart
+        self._place = place
+        if self.heading("sentence"):
+            self._names[number] = "-".join(part.removesuffix(".0") for part in place if part)
+        return True
 
     def with_comments(self, sentence: Sentence) -> Sentence:
         """A translation that is the same for all the words that have one is the sentence's."""
-        name = self.names.pop(sentence.words[0].line, "")
+        name = self._names.pop(sentence.words[0].line, "")
         if name and len(name.split()) == 1:
             sentence.comments["sent_id"] = name
         if "translation" in self.plan.roles:
@@ -139,7 +159,8 @@ class _Table:
     def _check_untagged(self, word: Word) -> None:
         """A cell with no tag beside it may be a note, or a word and its tag joined another way."""
         _, *rest = re.split(r"[\s,;/_|\\]+", word.form)
-        if any(map(self._is_tag, rest)) or len(word.form.split()) > 2:
+        is_cut_short = word.form[0] == '"' and len(word.form) > 2 and word.form.count('"') == 1
+        if any(map(self._is_tag, rest)) or len(word.form.split()) > 2 or is_cut_short:
             problem = f"expected a word and a tag, but found {word.form[:60]!r} in one cell. "
             raise self.file.error(word.line, problem + "Split it, or remove the line.")
 
@@ -180,7 +201,7 @@ class _Table:
         return self.delimiter in (",", ";") and is_plain and (not any(has_letters) or "" in pieces)
 
 
-def _id_of(row: dict[str, str]) -> tuple[int, str, int]:
-    """3 is (3, "", 0), a multiword token's 3-4 is (3, "-", 4), and an empty node's 3.1 has "."."""
-    match = WORD_ID.fullmatch(row["id"]) if "id" in row else None
-    return (int(match[1]), match[2] or "", int(match[3] or 0)) if match else (2, "", 0)
+def _ids_of(row: dict[str, str]) -> tuple[int, int]:
+    """The first and the last word that a row stands for. With no ID, it is in mid-sentence."""
+    match = WORD_ID.fullmatch(row.get("id", ""))
+    return (int(match[1]), int(match[2] or match[1])) if match else (2, 2)
