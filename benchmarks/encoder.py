@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from spacy_xling.corpus.reading import Reading
 from spacy_xling.errors import XlingError
 from spacy_xling.learning import tuning
 from spacy_xling.learning.knowledge import Knowledge
@@ -21,20 +22,24 @@ BUILT = ("ga", "cy", "hu", "eu", "ta", "te", "mr")
 
 
 def measure(lang: str) -> dict[str, Any]:
-    gold, informed = targets()[lang], Knowledge(encoder=True)
+    gold, informed = targets()[lang], Knowledge.read(Reading(), encoder=True)
 
     def parsed(text: Text, knowledge: Knowledge) -> Score:
         return score(gold, tuning.settle(text, knowledge).parse(text).trees)
 
     row: dict[str, Any] = {"Default": parsed(blank(gold), Knowledge())}
     row["--encoder"], row["Used"] = parsed(blank(gold), informed), informed.informant.was_used
-    row["With features"] = parsed(gold.without_trees(), informed)
+    row["With features"] = parsed(gold.without_trees(), Knowledge.read(Reading(), encoder=True))
     for size in (20, 100) if lang in learning_curve.LANGUAGES else ():
-        row[f"{size} trees"] = parsed(blank(gold), _with(informed, spare(lang).spread(size)))
+        row[f"{size} trees"] = parsed(
+            blank(gold), replace(informed, trees=spare(lang).spread(size))
+        )
     row |= untagged(gold, informed)
     if lang in BUILT:
         text = blank(spare(lang))
-        student = tuning.student(Parser.bundled().fit([text]), text, Knowledge(encoder=True))
+        student = tuning.student(
+            Parser.bundled().fit([text]), text, Knowledge.read(Reading(), encoder=True)
+        )
         row["A pipeline"] = score(gold, student.parse(blank(gold)).trees)
     return row
 
@@ -48,18 +53,13 @@ def untagged(gold: Text, informed: Knowledge) -> dict[str, Any]:
     return {"No tags": score(gold, trees), "UPOS": 100 * np.mean(trees.tags == gold.tags)}
 
 
-def _with(informed: Knowledge, trees: Text) -> Knowledge:
-    """The same informant, so that the text is encoded once."""
-    knowledge = replace(informed, trees=trees)
-    vars(knowledge)["informant"] = informed.informant
-    return knowledge
-
-
 def main() -> None:
     rows = stored("encoder", {lang: partial(measure, lang) for lang in targets()})
     columns = dict.fromkeys(name for row in rows.values() for name in row if name != "Used")
     means = {
-        title: {name: mean(rows[lang][name] for lang in group if name in rows[lang]) for name in columns}
+        title: {
+            name: mean(rows[lang][name] for lang in group if name in rows[lang]) for name in columns
+        }
         for title, group in {"Mean": list(rows), "Mean of the covered": COVERED}.items()
     }
     publish("encoder", {"UAS/LAS": rows | means})

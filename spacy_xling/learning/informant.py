@@ -34,6 +34,7 @@ class Informant:
         self._interpreter, self._encoder = interpreter, encoder
         self._centre: Array | None = None
         self._knows_tags = False
+        self._teacher: Parser | None = None
         self._rows: OrderedDict[tuple[str, ...], Array] = OrderedDict()
         self._remembered = 0
 
@@ -55,19 +56,22 @@ class Informant:
         return list(self._interpreter.teacher.credits)
 
     def teacher_for(self, text: Text) -> Parser | None:
-        """The teacher that reads the encoder, if that makes it surer of this text's trees."""
-        if not len(text):
-            return None
-        teacher = self._interpreter.teacher.fit([text])
-        if not self._knows_tags:
-            gain = agreement_gain(teacher, self._sample(text))
-            found = f"sampled trees agree by {100 * gain:+.1f} points with it"
-            if gain <= LEAST_GAIN:
-                log.info("%s does not help here (%s), so it is not used", self.model, found)
-                return None
-            log.info("%s helps here (%s), so it is used", self.model, found)
-        self.was_used = True
-        return replace(teacher, encode=self.encode)
+        """The teacher that reads the encoder, unless that is no help. The first text decides."""
+        if self._teacher is None and len(text):
+            teacher = self._interpreter.teacher.fit([text])
+            self.was_used = self._knows_tags or self._helps(teacher, text)
+            self._teacher = replace(teacher, encode=self.encode)
+        return self._teacher if self.was_used else None
+
+    def _helps(self, teacher: Parser, text: Text) -> bool:
+        gain = agreement_gain(teacher, self._sample(text))
+        verdict = (
+            "helps here, so it is used" if gain > LEAST_GAIN else "is no help, so it is not used"
+        )
+        log.info(
+            "%s %s: sampled trees agree by %+.1f points with it", self.model, verdict, 100 * gain
+        )
+        return gain > LEAST_GAIN
 
     def tag(self, text: Text) -> Text:
         """Guess each missing tag. The first text decides whether the encoder knows the language."""

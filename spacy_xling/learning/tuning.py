@@ -9,7 +9,7 @@ import numpy as np
 from ..nn import weights
 from ..nn.descent import Schedule
 from ..nn.hashed import DROPPED
-from ..parser import training
+from ..parser import binding, training
 from ..parser.lesson import Lesson
 from ..parser.parser import Parser
 from ..storage import DATA
@@ -33,11 +33,11 @@ HALF_TRUST = 120  # With so many corrected words, the teacher moves halfway to w
 def settle(text: Text, knowledge: Knowledge, model: Parser | None = None) -> Parser:
     """The best parser for a corpus that opens with `text`. A `model` keeps its own vectors."""
     parser = model or Parser.bundled().fit([text, _unseen(knowledge.trees, text)])
-    if informed := _informed_teacher(parser, text, knowledge):
-        return informed
-    if model and not len(knowledge.trees):
+    is_informed = knowledge.informant and knowledge.informant.teacher_for(text)
+    if model and not is_informed and not len(knowledge.trees):
         return _bound(model, knowledge)
-    return _student(parser, _teacher(parser, text, knowledge), text, knowledge)
+    teacher = _teacher(parser, text, knowledge)
+    return teacher if is_informed else _student(parser, teacher, text, knowledge)
 
 
 def student(
@@ -57,8 +57,7 @@ def student(
     if not adapt:
         parser = _bound(parser, knowledge)
         return corrected(parser, knowledge.trees, text) if len(knowledge.trees) else parser
-    teacher = _informed_teacher(parser, text, knowledge) or _teacher(parser, text, knowledge)
-    return _student(parser, teacher, text, knowledge, predicted)
+    return _student(parser, _teacher(parser, text, knowledge), text, knowledge, predicted)
 
 
 def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
@@ -74,25 +73,24 @@ def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
 
 
 def annotated(trees: Text) -> Text:
-    """The sentences that have any head or label."""
     return trees.take(np.flatnonzero(np.logical_or.reduceat(_is_known(trees), trees.starts[:-1])))
 
 
-def _teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
-    """The bundled ensemble. A parser that has learned anything else is its own teacher."""
+def untaught_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
+    """The encoder's teacher if it helps, else the bundled ensemble.
+
+    A parser that has learned anything else is its own teacher.
+    """
+    if informed := knowledge.informant and knowledge.informant.teacher_for(text):
+        return replace(informed, rules=parser.rules)
     is_needed = len(text) >= LEAST_TO_ADAPT or len(knowledge.trees)
     if parser.is_bundled and parser.table and is_needed:
-        parser = replace(Parser.load(TEACHER), table=parser.table, rules=parser.rules)
-    return _told(parser, text, knowledge)
+        return replace(Parser.load(TEACHER), table=parser.table, rules=parser.rules)
+    return parser
 
 
-def _informed_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser | None:
-    teacher = knowledge.informant.teacher_for(text) if knowledge.informant else None
-    return teacher and _told(replace(teacher, rules=parser.rules), text, knowledge)
-
-
-def _told(teacher: Parser, text: Text, knowledge: Knowledge) -> Parser:
-    teacher = _bound(teacher, knowledge)
+def _teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
+    teacher = _bound(untaught_teacher(parser, text, knowledge), knowledge)
     return corrected(teacher, knowledge.trees, text) if len(knowledge.trees) else teacher
 
 
@@ -109,7 +107,8 @@ def _student(
     if text.lengths[sentences].sum() < LEAST_TO_ADAPT and not len(trees):
         return parser
     parser = replace(parser, networks=parser.networks[:1])
-    taught = teacher.parse(text.take(sentences)).trees
+    parse = teacher.parse(text.take(sentences))
+    taught = binding.teachable(teacher.rules, parse.trees, parse.ruled)
     parser = parser.copy([*teacher.labels, *taught.deprels.values], _piece_rows(parser))
     lessons = [parser.lesson(taught)]
     if predicted:

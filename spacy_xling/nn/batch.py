@@ -39,7 +39,7 @@ class Batch(NamedTuple):
         """These sentences, with a row of its own for each word for dropout; and their positions."""
         words, starts = select(self.starts, sentences)
         vectors, pieces = (
-            rows.take(self.types[words], axis=0) if len(rows) else ABSENT
+            rows.take(self.types[words], axis=0) if len(rows) else rows
             for rows in (self.vectors, self.pieces)
         )
         if self.encoded.size:

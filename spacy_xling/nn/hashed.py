@@ -16,7 +16,7 @@ def Hashed(random: np.random.Generator, *, rows: int, width: int) -> Layer:
 
 
 def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
-    H, pieces = model.get_param("H"), batch.pieces if len(batch.pieces) else batch.vectors
+    H, pieces = model.get_param("H"), batch.pieces
 
     def backprop(dY: Array) -> None:
         model.inc_grad("H", _backprop_pieces(dY, pieces, len(H)))

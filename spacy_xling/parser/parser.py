@@ -41,7 +41,7 @@ class Parse(NamedTuple):
     trees: Text  # A guessed tag that its relation rules out is corrected.
     confidence: Array | None  # That the head is right.
     arc_confidence: Array | None  # That head and relation both are.
-    ruled: Array | None  # The rule that changed each word, or UNKNOWN.
+    ruled: binding.Ruled | None  # What the rules did.
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Parser:
             trees = self.grammar.retagged(trees)
         if not confidence:
             return Parse(trees, None, None, ruled)
-        head_chances, arc_chances = self.calibration.chances(evidence)
+        head_chances, arc_chances = self.calibration.chances(evidence, trees, ruled)
         has_head = text.heads != UNKNOWN
         has_arc = has_head & (text.deprels.map(_is_label, bool) | (text.heads == 0))
         return Parse(

@@ -25,7 +25,7 @@ from ..text.text import Text, opening, up_to
 from ..vectors.table import Table
 from . import examples as scoring
 from . import seal
-from .docs import Tokens
+from .docs import Tokens, with_lemmas_and_xpos
 from .extensions import ARC_CONFIDENCE, HEAD_CONFIDENCE
 
 WORDS_AT_A_TIME = 50_000
@@ -90,7 +90,8 @@ class XlingParser(TrainablePipe):
 
     def predict(self, docs: Sequence[Doc]) -> tuple[Tokens, Parse]:
         tokens = Tokens.read(docs, arcs=self.keep_heads)
-        return tokens, self.parser.parse(tokens.text, confidence=self.confidence)
+        text = with_lemmas_and_xpos(tokens, docs) if self.parser.rules else tokens.text
+        return tokens, self.parser.parse(text, confidence=self.confidence)
 
     def set_annotations(self, docs: Sequence[Doc], prediction: tuple[Tokens, Parse]) -> None:
         tokens, parse = prediction

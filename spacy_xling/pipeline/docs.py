@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, MORPH, ORTH, POS, SENT_START
+from spacy.attrs import DEP, HEAD, LEMMA, MORPH, ORTH, POS, SENT_START
+from spacy.attrs import TAG as XPOS
 from spacy.parts_of_speech import IDS
 from spacy.strings import StringStore
 from spacy.tokens import Doc, Token
@@ -131,13 +132,25 @@ def _guessed(docs: Sequence[Doc], doc_starts: Array) -> Array:
     return is_guessed
 
 
+def with_lemmas_and_xpos(tokens: Tokens, docs: Sequence[Doc]) -> Text:
+    """Only rules read these."""
+    table, strings = np.concatenate([doc.to_array([LEMMA, XPOS]) for doc in docs]), strings_of(docs)
+    lemmas, xpos = (column(hashes, strings) for hashes in table[tokens.words].T)
+    return replace(tokens.text, lemmas=lemmas, xpos=xpos)
+
+
 def strings_of(docs: Sequence[Doc]) -> StringStore:
     """One store that has the strings of all the Docs."""
     vocabs = {doc.vocab for doc in docs}
     if len(vocabs) == 1:
         return vocabs.pop().strings
     return StringStore(
-        {s for doc in docs for t in doc for s in (t.text, str(t.morph) or "_", t.dep_)}
+        {
+            s
+            for doc in docs
+            for t in doc
+            for s in (t.text, str(t.morph) or "_", t.dep_, t.lemma_, t.tag_)
+        }
     )
 
 

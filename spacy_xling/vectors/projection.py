@@ -6,7 +6,7 @@ import numpy as np
 
 from ..text.arrays import Array
 
-LOUDNESS = 0.5  # Beside the context vectors.
+LOUDNESS = 0.25  # Beside the context vectors.
 
 
 def fit(corpora: Iterable[Array], components: int) -> Array:

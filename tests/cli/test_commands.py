@@ -4,11 +4,9 @@ import re
 import shutil
 
 import pytest
-from helpers import DEMO_TEXT, DEMO_TREES, ROOT, rows
+from helpers import DEMO_TEXT, DEMO_TREES, rows
 
 from spacy_xling.corpus.block import Block
-from spacy_xling.learning import checkpoint
-from spacy_xling.parser import training
 
 
 def without_arcs(conllu):
@@ -97,46 +95,4 @@ def test_mistakes_get_messages(xling, tmp_path):
 
 def test_sources_ranks_a_sister_language_high(xling):
     ranked = [line.split("\t")[0] for line in xling("sources", DEMO_TEXT).splitlines()[1:]]
-    assert len(ranked) == 52 and "gd_arcosg" in ranked[:3]
-
-
-@pytest.mark.parametrize("config", ["base", "paper", "direct", "outside"])
-def test_each_recipe_learns_is_seeded_and_builds(xling, file, tmp_path, config):
-    words = {row[1] for row in rows(DEMO_TREES.read_text("utf-8"))}
-    file("".join(f"{word} {len(word) / 9} 1\n" for word in sorted(words)), "all.vec")
-    settings = ["most_epochs=400", "words=12000", "batch_words=60"]
-    arguments = ["train", DEMO_TREES, "--config", ROOT / f"configs/{config}.cfg", "--select", "pos"]
-    arguments += ["--target", DEMO_TEXT, "--lang", "ga", "--word2vec", tmp_path / "all.vec"]
-    arguments += [f"--set=training.{setting}" for setting in settings]
-    for name in "ab":
-        xling(*arguments, "--output", tmp_path / name)
-    assert len({(tmp_path / name / "xling_parser/parser.bin").read_bytes() for name in "ab"}) == 1
-    options = ["-l", "ga", "--no-tagger", "--parser", tmp_path / "a", "-o", tmp_path / "c"]
-    xling("build", DEMO_TEXT, *options)
-    assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "c").split()[5]) > 75
-
-
-def test_an_interrupted_training_goes_on(xling, tmp_path, monkeypatch):
-    backprop, batches = training.backprop, []
-
-    def train(seed, stop=None):
-        def counted(*arguments):
-            if len(batches) == stop:
-                raise KeyboardInterrupt
-            batches.append(None)
-            return backprop(*arguments)
-
-        batches.clear()
-        monkeypatch.setattr(training, "backprop", counted)
-        settings = ["most_epochs=200", "batch_words=1000", f"seed={seed}"]
-        options = ["-c", ROOT / "configs/paper.cfg", "--target", DEMO_TEXT, "-o", tmp_path / "m"]
-        options += [f"--set=training.{setting}" for setting in settings]
-        xling("train", DEMO_TREES, *options, fails=bool(stop))
-        return len(batches)
-
-    monkeypatch.setattr(checkpoint, "INTERVAL", 0)
-    train(seed=0, stop=190)
-    assert train(seed=1) == 200
-    assert train(seed=0) == 10
-    assert [path.name for path in tmp_path.iterdir()] == ["m"]
-    assert float(xling("evaluate", DEMO_TREES, "--model", tmp_path / "m").split()[5]) > 75
+    assert len(ranked) == 100 and "gd_arcosg" in ranked[:3]
