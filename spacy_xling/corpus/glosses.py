@@ -59,7 +59,7 @@ def features_of(gloss: str, upos: str) -> str:
         for label in labels:
             found |= table("leipzig").get(label, {})
         if "Person" in found:
-            found = _agreement(found, labels, upos, features)
+            found = _agreement(found, labels, upos, has_ergative="ERG" in gloss.upper())
         features |= found
     if is_verb:
         features.pop("Deixis", None)
@@ -81,7 +81,7 @@ def features_of(gloss: str, upos: str) -> str:
     return feats_cell(features)
 
 
-def _agreement(found: Features, labels: list[str], upos: str, earlier: Features) -> Features:
+def _agreement(found: Features, labels: list[str], upos: str, has_ergative: bool) -> Features:
     """A morph with a person may be about another word: a possessor, a subject or an object."""
     if upos in ("PRON", "DET"):
         return found
@@ -89,7 +89,7 @@ def _agreement(found: Features, labels: list[str], upos: str, earlier: Features)
         layer = "psor"
     elif upos not in ("VERB", "AUX") and len(labels) == 1:
         return {}  # A figure, or the number of a noun class.
-    elif _OBJECTS.intersection(labels) or ("ABS" in labels and "Person" in earlier):
+    elif _OBJECTS.intersection(labels) or ("ABS" in labels and has_ergative):
         layer = "obj"
     else:
         layer = ""

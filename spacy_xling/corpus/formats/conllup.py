@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..abbreviations import feats_cell, features_in, table
 from ..fields import NO_SPACE, Field
@@ -56,7 +57,9 @@ def read(file: InputFile) -> Iterator[Sentence]:
                 problem = f"expected ID {count}. Renumber the words, or end the sentence above."
                 raise file.error(number, problem)
             elif count <= covered:
-                sentence.words[-1].parts = [*sentence.words[-1].parts, word]
+                token = sentence.words[-1]
+                token.space_after &= word.space_after or count < covered
+                token.parts = [*token.parts, replace(word, space_after=True)]
             else:
                 sentence.words.append(word)
     yield sentence

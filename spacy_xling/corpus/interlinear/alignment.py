@@ -39,7 +39,7 @@ def align(
     for role in lines.keys() & {"tag", "gloss", "lemma"}:
         cells = lines[role].split()
         has_affixes = any(Morph(cell).is_bound for cell in cells)
-        is_of_words = len(cells) == len(words) != len(morphs) and not has_affixes
+        is_of_words = len(cells) == len(words) < len(morphs) and not has_affixes
         owners, above = (words, word_line) if is_of_words else (morphs, morph_line)
         values = _values_under(above, lines[role], usual_tags if role == "tag" else ())
         is_aligned &= bool(values)

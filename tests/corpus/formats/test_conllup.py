@@ -18,7 +18,7 @@ def test_columns_come_in_any_order_and_the_extra_ones_go_to_misc():
     first, second = read(SAMPLE)
     assert conllu(first).splitlines()[2:] == [
         "# source_sent_id = . . s1",
-        "1-2\tzum\t_\t_\t_\t_\t_\t_\t_\t_",
+        "1-2\tzum\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No",
         "1\tzu\t_\tADP\t_\t_\t_\t_\t_\tPARSEME:MWE=1:IAV|STTS=APPR",
         "2\tdem\t_\tDET\t_\tCase=Dat\t_\t_\t_\tcase=dat|A=b|STTS=ART",
     ]
