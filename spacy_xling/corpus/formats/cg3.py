@@ -16,7 +16,7 @@ from ..words import Sentence, Word
 _COHORT = re.compile(r'"<(.+)>"(?:\s.*)?')
 _READING = re.compile(r'(\s+)"(.+?)"(?:\s(.*))?')
 _ARC = re.compile(r"#(\d{1,9})(?:->|→)(\d{1,9})")
-_COMMENT = re.compile(r"#\s*([\w\[\] -]{1,40}?)\s*=(.*)")
+_COMMENT = re.compile(r"#\s*+([\w\[\] -]{1,40}?)\s*+=(.*)")
 _WORKING_TAG = re.compile(r'["<]|[A-Z-]+[:(]|#\d')  # Weights, traces of rules, arcs and the like.
 
 

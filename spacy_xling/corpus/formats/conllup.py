@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from ..abbreviations import feats_cell, features_in, table
+from ..chunks import LONGEST_SENTENCE, TOO_LONG
 from ..fields import NO_SPACE, Field
 from ..input_file import InputFile
 from ..words import Sentence, Word
@@ -26,43 +28,67 @@ def read(file: InputFile) -> Iterator[Sentence]:
     names = _header(file)
     fields = _fields(names, file, 1)
     file.say(f"CoNLL-U Plus, with the columns {' '.join(names)}")
-    sentence, covered, count = Sentence([]), 0, 0
-    for number, line in file.lines():
-        if header := _HEADER.match(line):
-            names = header[1].split()
-            fields = _fields(names, file, number)
-        elif not line.strip():
-            if sentence.words:
-                yield sentence
-                sentence, covered, count = Sentence([]), 0, 0
-        elif line[0] == "#" and (names[0] == "ID" or line.count("\t") != len(names) - 1):
-            name, has_value, value = line[1:].partition("=")
-            if name.strip():
-                key, value = (name.strip(), value) if has_value else ("comment", name)
-                earlier = sentence.comments.get(key, "")
-                sentence.comments[key] = f"{earlier} {value}".strip()
-        else:
-            cells = [cell.strip() for cell in line.split("\t")]
-            if len(cells) < len(names) or any(cells[len(names) :]):
-                problem = f"expected {len(names)} columns, as global.columns has, but found "
-                raise file.error(number, f"{problem}{len(cells)}. Put one tab between two.")
-            row = dict(zip(fields, cells))
-            name, word = row.get("ID", str(count + 1)), _word(row, number, file)
-            if span := re.fullmatch(rf"{count + 1}-(\d{{1,9}})", name):
-                sentence.words.append(Word(number, word.form, space_after=word.space_after))
-                covered = int(span[1])
-            elif re.fullmatch(r"\d+\.\d+", name):
-                file.note(number, "an empty node is left out")
-            elif name != str(count := count + 1):
-                problem = f"expected ID {count}. Renumber the words, or end the sentence above."
-                raise file.error(number, problem)
-            elif count <= covered:
-                token = sentence.words[-1]
-                token.space_after &= word.space_after or count < covered
-                token.parts = [*token.parts, replace(word, space_after=True)]
+    for is_blank, lines in groupby(file.lines(), lambda numbered: not numbered[1].strip()):
+        rows, comments = [], []
+        for number, line in () if is_blank else lines:
+            if header := _HEADER.match(line):  # Files may have been joined end to end.
+                fields = _fields(header[1].split(), file, number)
+            elif line[0] == "#" and (fields[0] == "ID" or line.count("\t") != len(fields) - 1):
+                comments.append((number, line[1:].strip()))
             else:
-                sentence.words.append(word)
-    yield sentence
+                rows.append((number, _row(line, fields, number, file)))
+            if len(rows) > LONGEST_SENTENCE:
+                raise file.error(rows[0][0], TOO_LONG)
+        yield Sentence(_tokens(rows, file), _by_name(comments))
+
+
+def _row(line: str, fields: list[str], number: int, file: InputFile) -> dict[str, str]:
+    cells = [cell.strip() for cell in line.split("\t")]
+    if len(cells) < len(fields) or any(cells[len(fields) :]):
+        problem = f"expected {len(fields)} columns, as global.columns has, but found {len(cells)}."
+        raise file.error(number, f"{problem} Put one tab between two.")
+    return dict(zip(fields, cells))
+
+
+def _by_name(comments: list[tuple[int, str]]) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for number, comment in comments:
+        name, has_value, value = comment.partition("=")
+        if comment in ("newdoc", "newpar"):
+            name, value = f"{comment} id", str(number)
+        elif not has_value or not name:
+            name, value = "comment", comment
+        found.setdefault(name.strip(), []).append(value)
+    return {name: " ".join(values).strip() for name, values in found.items()}
+
+
+def _tokens(rows: list[tuple[int, dict[str, str]]], file: InputFile) -> list[Word]:
+    tokens: list[Word] = []
+    parts: list[Word] = []
+    count = covered = 0  # The words so far, and the last that is in a multiword token.
+    for number, row in rows:
+        name, word = row.get("ID", str(count + 1)), _word(row, number, file)
+        span = re.fullmatch(r"(\d{1,9})([-.])(\d{1,9})", name)
+        if row.get("DEPS", "").strip("_") or (span and span[2] == "."):
+            file.note(number, "DEPS and empty nodes are left out")
+        if span and span[2] == ".":
+            continue
+        if span and covered < int(span[1]) == count + 1 < int(span[3]):
+            parts, covered = [], int(span[3])
+            tokens.append(Word(number, word.form, space_after=word.space_after, parts=parts))
+            continue
+        count += 1
+        if name != str(count):
+            problem = f"expected ID {count}. Renumber the words, or end the sentence above."
+            raise file.error(number, problem)
+        if count <= covered:
+            tokens[-1].space_after &= word.space_after or count < covered
+            parts.append(replace(word, space_after=True))
+        else:
+            tokens.append(word)
+    if count < covered:
+        raise file.error(tokens[-1].line, "the multiword token lacks some words. Add them.")
+    return tokens
 
 
 def _fields(names: list[str], file: InputFile, line: int) -> list[str]:
