@@ -80,7 +80,10 @@ def _repeated(data: bytes, name: bytes, change: Callable[[bytes, int], bytes]) -
 def enlarge(path: Path, larger: Path) -> None:
     data = path.read_bytes()
     if path.suffix == ".xlsx":
-        with zipfile.ZipFile(path) as old, zipfile.ZipFile(larger, "w", zipfile.ZIP_DEFLATED) as new:
+        with (
+            zipfile.ZipFile(path) as old,
+            zipfile.ZipFile(larger, "w", zipfile.ZIP_DEFLATED) as new,
+        ):
             for name in old.namelist():
                 part = old.read(name)
                 if b"<sheetData>" in part:

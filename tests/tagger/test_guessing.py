@@ -42,7 +42,9 @@ def test_a_fifth_of_the_demo_is_guessed_and_the_rest_is_left_alone():
 def test_endings_and_neighbours_tell():
     endings = text_of(*(f"{stem}ing/VERB" for stem in "abc"), *(f"{s}ly/ADV" for s in "abc"))
     assert guesses(endings, "xing/ xly/") == ["VERB", "ADV"]
-    neighbours = text_of(*(f"{s}1/DET {s}/NOUN" for s in "abcd"), *(f"{s}2/AUX {s}/VERB" for s in "abcd"))
+    neighbours = text_of(
+        *(f"{s}1/DET {s}/NOUN" for s in "abcd"), *(f"{s}2/AUX {s}/VERB" for s in "abcd")
+    )
     assert guesses(neighbours, "z/DET y/") + guesses(neighbours, "z/AUX y/") == ["NOUN", "VERB"]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import sentences, xml_tree
+from .. import xml_tree
 from ..analyses import COMPETING, analysed
 from ..input_file import InputFile
 from ..interlinear import tiers
@@ -12,7 +12,6 @@ from ..interlinear.eaf import Annotation, Tier, read_tiers
 from ..interlinear.eaf_roles import Layout, find_layouts, language_of
 from ..interlinear.morphs import Morph, known, word_of
 from ..punctuation import close_up, detach
-from ..sentences import Breaks
 from ..words import Sentence, Word
 
 _FIELDS = ("tag", "gloss", "lemma")
@@ -36,19 +35,12 @@ def read(file: InputFile) -> Iterator[Sentence]:
         words, comments = _words(utterance, layout, file), _comments(utterance, layout)
         if not words and utterance.value:
             file.note(utterance.line, "an utterance is skipped, as it is not split into words")
-        if layout.is_unbroken:
-            yield from sentences.group(words, file, Breaks.PARAGRAPHS)
-        else:
-            yield Sentence(words, comments)
+        yield Sentence(words, comments)
 
 
 def _words(utterance: Annotation, layout: Layout, file: InputFile) -> list[Word]:
-    if layout.word is layout.utterance:  # Each tier has the whole sentence, split by spaces.
-        lines = {"word": utterance.value}
-        for role in ("morph", *_FIELDS):
-            for tier in layout.roles[role][:1]:
-                lines[role] = " ".join(_values([tier], utterance, layout.word))
-        return align(lines, utterance.line, file)
+    if layout.word is layout.utterance:
+        return align(_lines(utterance, layout), utterance.line, file)
     words = []
     for annotation in layout.word.under(utterance, layout.utterance):
         if annotation.value:
@@ -56,6 +48,21 @@ def _words(utterance: Annotation, layout: Layout, file: InputFile) -> list[Word]
             words += detach(word, word.misc.get("MSeg", ""))
     close_up(words)
     return words
+
+
+def _lines(utterance: Annotation, layout: Layout) -> dict[str, str]:
+    """Where no tier divides it into words, spaces do, and the other tiers line up with them."""
+    lines = {"word": utterance.value}
+    for role in ("morph", *_FIELDS):
+        for tier in layout.roles[role][:1]:
+            cells = _values([tier], utterance, layout.word)
+            for morph_tier in layout.roles["morph"]:
+                if morph_tier.divides and layout.is_of_morphs(tier):  # Then each has one cell.
+                    morphs = morph_tier.under(utterance, layout.word)
+                    said = ("_".join(_values([tier], one, morph_tier)) for one in morphs)
+                    cells = [value.replace(" ", "_") or "***" for value in said]
+            lines[role] = " ".join(cells)
+    return lines
 
 
 def _word(annotation: Annotation, layout: Layout, file: InputFile) -> Word:

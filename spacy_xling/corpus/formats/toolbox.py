@@ -15,6 +15,7 @@ from ..words import Sentence
 SAMPLE_FIELDS = 5000  # A text may open with notes, or with records that have no analysis yet.
 _MARKER = re.compile(r"[ \t]*\\([^\s\\{]+)(?:[ \t]|$)")
 _ALIGNED = ("word", "morph", "tag", "gloss", "lemma")
+_TAGS = ("ps", "pos", "upos", "p")  # Two of these in one file are a question.
 _SPEAKERS = ("elanparticipant", "speaker", "spkr", "spk", "sp")
 _TIMES = {"elanbegin": "begin_ms", "elanend": "end_ms"}
 _NOTES = ("nt", "note", "com", "cmt")
@@ -98,7 +99,8 @@ def _choose(sample: list[_Field], file: InputFile) -> dict[str, list[str]]:
     others = {marker: found for marker, found in values.items() if marker not in taken}
     if not chosen["word"]:
         raise tiers.ask(file, line, "which marker holds the words?", examples)
-    if not chosen["tag"] and "tag" not in file.columns:
+    has_rival = any(found and _plain(marker) in _TAGS for marker, found in others.items())
+    if (has_rival or not chosen["tag"]) and "tag" not in file.columns:
         raise tiers.ask(file, line, "which marker holds the parts of speech?", examples)
     chosen["morph"] = chosen["morph"] or _unnamed_morphs(values, others, chosen)
     chosen["reference"] = chosen["reference"] or _unnamed_reference(values, others, chosen)
@@ -144,9 +146,11 @@ def _records(
     may_wrap = "reference" in roles.values()
     record: list[_Field] = []
     has_words = is_complete = False
+    opener = ""  # With no references, a record opens with the first marker that has a role.
     for field in fields:
         role = roles.get(field.marker)
-        is_heading = role == "reference" or field.marker == "id"
+        opener = opener or (field.marker if role and not may_wrap else "")
+        is_heading = role == "reference" or field.marker in ("id", opener)
         if has_words and (is_heading or (role == "word" and is_complete)):
             yield record
             record, has_words, is_complete = [], False, False

@@ -13,7 +13,7 @@ from ..words import Word
 from .morphs import JOINERS, Morph, word_of
 
 Groups = list[list[int]]  # For each cell of a line, the cells of a lower line that belong to it.
-LONGEST_SEARCH = 200  # Cells. Matching by spelling takes more than linear time.
+LONGEST_SEARCH = 100  # Cells. Matching by spelling takes more than linear time.
 UNALIGNED = "the lines do not match up here, so some words are left with no tag or gloss"
 # What a column counts: Toolbox's own bytes, characters, or what is seen on the screen.
 _WIDTHS: tuple[Callable[[str], int], ...] = (

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..input_file import InputFile
+from ..sentences import is_final
 from . import tiers
 from .eaf import Annotation, Tier
 
 # A name may have several parts, as A_morph-gls-en has. The first of these roles that fits wins.
 _ROLES = ("tag", "lemma", "gloss", "translation", "reference", "morph", "word")
+PAUSE = 500  # Milliseconds that end an utterance, where no tier marks them.
 Roles = dict[str, list[Tier]]
 
 
@@ -20,7 +22,6 @@ class Layout:
     utterance: Tier
     word: Tier  # The utterance's own, if the words are only split by spaces.
     roles: Roles
-    is_unbroken: bool = False  # No tier marks the utterances.
 
     @property
     def speaker(self) -> str:
@@ -145,10 +146,11 @@ class _Finder:
         return [*named, *divided, *whole[::-1], *above][0]
 
     def layout(self, word: Tier) -> Layout:
-        is_unbroken = not word.parent and _has_words(word) and not self._hang_from_utterances(word)
+        if not word.parent and _has_words(word):
+            word.hang_from(self._utterances_beside(word) or _between_pauses(word))
         utterance = word.parent if word.parent and (word.divides or _has_words(word)) else word
         roles = self._of_words(word) | self._of_utterances(utterance, word)
-        return Layout(utterance, word, roles, is_unbroken)
+        return Layout(utterance, word, roles)
 
     def _of_words(self, word: Tier) -> Roles:
         below = [tier for tier in self.filled if word in tier.lineage[:-1]]
@@ -177,12 +179,18 @@ class _Finder:
         references = self.having("reference", above + beside)
         return {"translation": translations, "reference": references[:1], "text": texts[:1]}
 
-    def _hang_from_utterances(self, word: Tier) -> bool:
-        """Put a top tier of words under its speaker's sentences, or else under one long one."""
-        for tier in self.filled:
-            is_text = self.roles[tier] in ("word", "reference", "") and not _has_words(tier)
-            if is_text and not tier.parent and tier.speaker == word.speaker:
-                word.hang_from(tier)
-                return True
-        word.hang_from(Tier("", "", word.speaker, "", 1, annotations=[Annotation(1, "")]))
-        return False
+    def _utterances_beside(self, word: Tier) -> Tier | None:
+        tops = (tier for tier in self.filled if not tier.parent and tier.speaker == word.speaker)
+        texts = (tier for tier in tops if self.roles[tier] in ("word", "reference", ""))
+        return next((tier for tier in texts if not _has_words(tier)), None)
+
+
+def _between_pauses(word: Tier) -> Tier:
+    """Utterances for words that have none. One ends at a pause, or at a final mark."""
+    found: list[Annotation] = []
+    has_ended = True
+    for one in word.annotations:
+        if has_ended or one.start > found[-1].end + PAUSE:
+            found.append(Annotation(one.line, "", one.start, is_timed=one.is_timed))
+        found[-1].end, has_ended = one.end, bool(one.value) and is_final(one.value[-1])
+    return Tier("", "", word.speaker, "", word.line, annotations=found)

@@ -33,7 +33,11 @@ def test_columns_names_the_tags():
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("\tAPPR", "", "line 4: expected 7 columns"), ("\n\nNOUN", "\nNOUN", "line 6: expected ID 3"), ("1-2", "1-3", "line 3: the multiword token lacks")],
+    [
+        ("\tAPPR", "", "line 4: expected 7 columns"),
+        ("\n\nNOUN", "\nNOUN", "line 6: expected ID 3"),
+        ("1-2", "1-3", "line 3: the multiword token lacks"),
+    ],
 )
 def test_faults_are_located(old, new, message):
     with pytest.raises(XlingError, match=message):

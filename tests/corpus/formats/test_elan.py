@@ -66,7 +66,9 @@ def interlinear(names, speakers=("A", "B")):
             sentence = eaf.timed(ref, f"{speaker}.{start}", start, start + 900)
             eaf.under(free, sentence, "I read a book.")
             words = eaf.under(word, sentence, "nisoma", "kitabu.")
-            morphs = eaf.under(morph, words[0], "ni-", "soma") + eaf.under(morph, words[1], "kitabu")
+            morphs = eaf.under(morph, words[0], "ni-", "soma") + eaf.under(
+                morph, words[1], "kitabu"
+            )
             for one, meaning, pos in zip(morphs, ("1SG-", "read", "book"), ("agr", "v", "n")):
                 eaf.under(gloss, one, meaning)
                 eaf.under(tag, one, pos)
@@ -169,3 +171,13 @@ def test_tiers_in_a_circle_are_refused():
     eaf.tier("pos", "word")
     with pytest.raises(XlingError, match="does not lead up to a top tier"):
         eaf.read()
+
+
+def test_morphs_may_hang_from_the_sentence_with_no_tier_of_words():
+    eaf = Eaf()
+    for name, parent in {"tx": "", "mb": "tx", "ps": "mb"}.items():
+        eaf.tier(name, parent)
+    morphs = eaf.under("mb", eaf.timed("tx", "mi lukim dok", 0, 9), "mi", "luk", "-im", "dok")
+    eaf.under("ps", morphs[1], "v")
+    eaf.under("ps", morphs[3], "common noun")
+    assert tagged(eaf.read()) == ["mi/ lukim/v dok/common_noun"]

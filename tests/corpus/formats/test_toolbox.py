@@ -71,3 +71,13 @@ def test_words_on_one_line_may_have_their_analysis_wrapped():
 def test_a_glued_tag_is_cut_by_the_tags_seen_elsewhere():
     text = "\\ref 1\n\\t a go\n\\m a go\n\\p pron v\n\\ref 2\n\\t a go\n\\m a go\n\\p pronv\n"
     assert tagged(read(text)) == 2 * ["a/pron go/v"]
+
+
+def test_two_markers_of_tags_are_a_question():
+    with pytest.raises(XlingError, match=r"(?s)parts of speech\?.*\\ps: v.*\\pos: VERB"):
+        read("\\ref 1\n\\tx go\n\\ps v\n\\pos VERB\n")
+
+
+def test_a_translation_may_open_its_record():
+    sentences = read("\\f Go\n\\t go\n\\p v\n\n\\f Come\n\\t kam\n\\p v\n")
+    assert [sentence.comments["text_f"] for sentence in sentences] == ["Go", "Come"]
