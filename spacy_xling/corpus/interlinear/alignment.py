@@ -82,25 +82,28 @@ def _morphs_of_words(word_line: str, morph_line: str, is_spelled: bool) -> Group
 
 
 def _by_columns(upper: str, lower: str) -> Groups:
-    """Nothing, unless each group starts right under its cell and ends before the next cell."""
+    """By the way of counting columns that lines most cells up; or nothing, if none fits."""
     if "\t" in upper and "\t" in lower and (groups := _by_tabs(upper, lower)):
         return groups
     is_padded = "  " in f" {lower.rstrip()}"
     is_even = len(upper.split()) == len(lower.split())
     if not is_padded and (is_even or ("  " not in upper.rstrip() and len(upper.split()) > 1)):
         return []  # Single spaces line up only by chance.
-    for width in _WIDTHS:
-        starts = [start for start, _ in _spans(upper, width)]
-        groups = [[] for _ in starts]
-        for index, (start, end) in enumerate(_spans(lower, width)):
-            cell = bisect_right(starts, start) - 1
-            overflows = cell + 1 < len(starts) and end >= starts[cell + 1]
-            if cell < 0 or overflows or (not groups[cell] and start != starts[cell]):
-                break
-            groups[cell].append(index)
-        else:
-            return groups
-    return []
+    fits = (_by_width(upper, lower, width) for width in _WIDTHS)
+    return max(fits, key=lambda groups: sum(map(bool, groups)))
+
+
+def _by_width(upper: str, lower: str, width: Callable[[str], int]) -> Groups:
+    """Nothing, unless each group starts right under its cell and ends before the next cell."""
+    starts = [start for start, _ in _spans(upper, width)]
+    groups: Groups = [[] for _ in starts]
+    for index, (start, end) in enumerate(_spans(lower, width)):
+        cell = bisect_right(starts, start) - 1
+        overflows = cell + 1 < len(starts) and end >= starts[cell + 1]
+        if cell < 0 or overflows or (not groups[cell] and start != starts[cell]):
+            return []
+        groups[cell].append(index)
+    return groups
 
 
 def _by_tabs(upper: str, lower: str) -> Groups:
