@@ -14,6 +14,7 @@ from itertools import accumulate, pairwise, product
 from typing import Any
 
 from spacy import util
+from spacy.lang.char_classes import ALPHA_UPPER
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
@@ -24,6 +25,7 @@ from ..tagger.embedding import LEAST
 Split = tuple[str, ...]
 
 APOSTROPHES = "'’"
+HYPHENS = r"\-\u2010\u2011\u05be"
 JOINERS = APOSTROPHES + "-"
 LETTER = r"[^\W\d_]"
 # Python's \w lacks the combining marks that most Indic and many African words end in.
@@ -41,7 +43,10 @@ WHOLE = [
     r"(?:https?://|www\.)\S*[\w/]",
     r"\w[\w.+-]*+@\w[\w-]*+(?:\.\w[\w-]*+)+",
     rf"(?:{LETTER}{{1,2}}\.){{2,}}",
+    rf"[{ALPHA_UPPER}]\.",
+    rf"(?=.*{LETTER}){LETTER}*+(?:\[[.…]++\]{LETTER}*+)+",  # A word with a gap, in an edition.
 ]
+LIST_MARKER = r"\((?:\d{1,2}|[a-z]|[ivx]+)\)"  # Whole only if the corpus says so.
 PLAIN_WORD = f"(?:{LETTER}|[{COMBINING}])++"  # Saves trying each rule on most chunks.
 MARK_NAMES = re.compile("FULL STOP|COMMA$|DANDA|COLON|WORDSPACE|^(?!ARMENIAN).*(QUESTION|EXCLAM)")
 LEAST_AGAINST = 4  # The margin that removes one of spaCy's own rules.
@@ -104,24 +109,37 @@ class Evidence:
         longest_first = sorted(new, key=lambda rule: (-len(rule), rule))
         scored = ((rule, self.margins(frame % rule)) for rule in longest_first)
         kept = [rule for rule, margins in scored if sum(margins) > 0 and max(margins) >= LEAST]
-        kept += [r for r in old if r.strip() and sum(self.margins(frame % r)) > -LEAST_AGAINST]
+        kept += [r for r in old if r.strip() and self._bears(frame % r)]
         return kept or ["(?!)"]
 
-    def keeps_whole(self, pattern: str) -> bool:
+    def _bears(self, rule: str) -> bool:
+        margins = self.margins(rule)
+        return sum(margins) > -LEAST_AGAINST or max(margins) >= LEAST_AGAINST
+
+    def whole_margin(self, pattern: str) -> int:
+        """How much more often what matches is one token than several."""
         matches = re.compile(pattern).fullmatch
         votes = (
-            weight if (0, len(text)) in spans else -weight
-            for text, spans, weight in self._cuts[1]
-            if matches(text)
+            sum(w if (0, len(text)) in spans else -w for text, spans, w in cuts if matches(text))
+            for cuts in self._cuts
         )
-        return sum(votes) > -LEAST
+        return max(votes, key=abs)
+
+    def keeps_whole(self, pattern: str) -> bool:
+        return self.whole_margin(pattern) > -LEAST
+
+    def refutes(self, exception: str) -> bool:
+        """Whether a mark merely follows a word of the corpus, as in `i.` where `i` is one."""
+        _, count = self.cores.get(exception[:-1], ((), 0))
+        return count >= LEAST and not _is_word(exception[-1]) and exception not in self.cores
 
 
 def learn(nlp: Language, sentences: Iterable[list[Token]]) -> Tokenizer:
     """The rules of nlp's language, mended by the corpus. Its words stay out of nlp's vocabulary."""
     evidence = Evidence(sentences)
     patterns = _patterns(evidence, nlp.Defaults)
-    given = nlp.Defaults.tokenizer_exceptions or {}
+    rules = nlp.Defaults.tokenizer_exceptions or {}
+    given = {text: rule for text, rule in rules.items() if not evidence.refutes(text)}
     learned = _exceptions(evidence, Tokenizer(Vocab(), given, **patterns))
     return Tokenizer(nlp.vocab, given | learned, **patterns)
 
@@ -133,7 +151,7 @@ def _patterns(evidence: Evidence, defaults: Any) -> dict[str, Any]:
     prefixes += [rule + NO_ADDRESS for rule in CLITIC_PREFIXES]
     suffixes = {_pattern(split[-1]) for split in splits if _is_affix(split[-1], 0)}
     inner = {part for split in splits for part in split[1:-1] if not _is_word(part)}
-    edges = list(product([LETTER, r"\d"], [LETTER, LETTER * 2, r"\d"]))
+    edges = list(product([LETTER, f"^{LETTER}", r"\d"], [LETTER, LETTER * 2, r"\d"]))
     infixes = [f"(?<={left}){_pattern(m)}(?={right})" for m in inner for left, right in edges]
 
     marks = _other_scripts_marks()
@@ -144,7 +162,8 @@ def _patterns(evidence: Evidence, defaults: Any) -> dict[str, Any]:
 
     joining = [m for m in NUMBER_MARKS if evidence.keeps_whole(rf"\d+(?:[{m}]\d+)+")]
     numbers = [rf"\d++(?:[{''.join(joining)}]\d++)+"] if joining else []
-    whole = "|".join([PLAIN_WORD, *numbers, *filter(evidence.keeps_whole, WHOLE)])
+    markers = [LIST_MARKER] * (evidence.whole_margin(LIST_MARKER) >= LEAST)
+    whole = "|".join([PLAIN_WORD, *numbers, *markers, *filter(evidence.keeps_whole, WHOLE)])
     return {
         "prefix_search": util.compile_prefix_regex(prefix).search,
         "suffix_search": util.compile_suffix_regex(suffix).search,
@@ -213,8 +232,9 @@ def _is_affix(form: str, inner_edge: int) -> bool:
 
 
 def _pattern(form: str) -> str:
-    """Matches the form in any case, with either apostrophe."""
+    """Matches the form in any case, with any apostrophe or hyphen."""
     pattern = re.sub(f"[{APOSTROPHES}]", f"[{APOSTROPHES}]", re.escape(form.lower()))
+    pattern = pattern.replace(r"\-", f"[{HYPHENS}]")
     return f"(?i:{pattern})"
 
 

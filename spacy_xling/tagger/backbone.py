@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import storage
 from ..compiled import one_blas_thread
+from ..corpus.sentences import FINAL_MARKS
 from ..nn import weights as stored
 from ..nn.base import Backprop, Layer, layer
 from ..nn.batch import ABSENT, Batch
@@ -19,13 +20,15 @@ from ..text.column import Column
 from ..text.spellings import Spellings
 from .embedding import Embedding, Keys
 
+STOPS = FINAL_MARKS | {"…"}
+
 
 class Runs(NamedTuple):
     """Words in runs, which are sentences or longer. No word sees past its run."""
 
     forms: Column
     starts: Array
-    spaces: Array | None = None  # Whether a space follows each.
+    spaces: Array = ABSENT  # Whether a space follows each, for a backbone that `sees_spaces`.
 
 
 @dataclass
@@ -39,15 +42,19 @@ class Backbone:
 
     @classmethod
     def untrained(
-        cls, runs: Runs, *, width: int, most_pieces: int, stack: Sequence[int | str]
+        cls,
+        forms: Column,
+        *,
+        width: int,
+        most_pieces: int,
+        stack: Sequence[int | str],
+        sees_spaces: bool = False,
     ) -> "Backbone":
-        """It sees spaces if `runs` has them."""
-        forms = runs.forms
         hashes = spelling(forms.values)
         hashes.sort(axis=1)
         hashes[:, 1:][hashes[:, 1:] == hashes[:, :-1]] = 0  # No word counts twice for one piece.
         pieces = Keys.of(hashes[forms.ids], most_pieces)
-        return cls(pieces, Embedding.zeros(len(pieces), width), stack, runs.spaces is not None)
+        return cls(pieces, Embedding.zeros(len(pieces), width), stack, sees_spaces)
 
     @property
     def outputs(self) -> int:
@@ -63,7 +70,7 @@ class Backbone:
     def batch(self, runs: Runs) -> Batch:
         # The lowest bit is always set, as a bias.
         traits = np.ones((len(runs.forms.ids), 1), int)
-        if self.sees_spaces and runs.spaces is not None:
+        if self.sees_spaces:
             traits[:, 0] += 2 * runs.spaces
         rows = self.pieces.rows(spelling(runs.forms.values))
         return Batch(ABSENT, runs.forms.ids, traits, runs.starts, rows)
@@ -106,4 +113,4 @@ def _shape(form: str) -> int:
     """Negative, and so unlike the hash of any piece."""
     case = form[0].isupper() + 2 * form.isupper()
     letters = form.isalpha() + 2 * form[0].isdigit() + 4 * ("-" in form)
-    return ~(case + 4 * letters + 32 * (len(form) > 3))
+    return ~(case + 4 * letters + 32 * (len(form) > 3) + 64 * (form[-1] in STOPS))

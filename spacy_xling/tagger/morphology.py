@@ -86,7 +86,7 @@ def cross_tag(text: Text) -> Text:
 
 
 def _backbone(text: Text) -> Backbone:
-    return Backbone.untrained(_runs(text), width=WIDTH, most_pieces=MOST_PIECES, stack=STACK)
+    return Backbone.untrained(text.forms, width=WIDTH, most_pieces=MOST_PIECES, stack=STACK)
 
 
 def _runs(text: Text) -> Runs:

@@ -17,10 +17,11 @@ from .edits import BREAK, KEEP, Edit
 from .fitting import fit, words_for
 from .rewriter import Rewriter, Rewriting
 
-SENTER: dict[str, Any] = {"width": 32, "most_pieces": 4000, "stack": (1, 2)}
+SENTER: dict[str, Any] = {"width": 32, "most_pieces": 2000, "stack": (1, 2)}
 SPLITTER: dict[str, Any] = {"width": 32, "most_pieces": 12_000, "stack": (1,)}
-MOST_EPOCHS, MOST_WORDS = 40, 900_000
-SHUFFLES, RUN = 2, 4  # Sentences are learned in their own order and in others, so many at a time.
+SENTER_EPOCHS, SPLITTER_EPOCHS, MOST_WORDS = 15, 40, 900_000
+IN_ORDER = 3  # One pass in three keeps the order of the sentences, and the others shuffle them.
+RUN = 4  # Sentences that are learned as one text.
 LEAST_STEM = 3  # Letters that an unspelled token shares with a word, to teach about other tokens.
 
 
@@ -31,18 +32,20 @@ class Senter:
 
     @classmethod
     def learn(cls, sentences: Runs) -> "Senter":
-        assert sentences.spaces is not None
         random, count = np.random.default_rng(0), len(sentences.starts) - 1
-        order = np.r_[:count, *(random.permutation(count) for _ in range(SHUFFLES))]
-        tokens, starts = select(sentences.starts, order)
-        runs = Runs(
-            sentences.forms[tokens], np.r_[starts[:-1:RUN], len(tokens)], sentences.spaces[tokens]
-        )
+        size = len(sentences.forms.ids)
+        forms = _directed_quotes(sentences._replace(starts=np.array([0, size]))).forms
+        words = words_for(size, SENTER_EPOCHS, MOST_WORDS)
+        orders = [
+            random.permutation(count) if epoch % IN_ORDER else np.roll(np.arange(count), epoch)
+            for epoch in range(words // size + 1)
+        ]
+        tokens, starts = select(sentences.starts, np.concatenate(orders))
+        runs = Runs(forms[tokens], np.r_[starts[:-1:RUN], len(tokens)], sentences.spaces[tokens])
         truths = np.zeros(len(tokens), int)
         truths[starts[:-1]] = 1
-        backbone = Backbone.untrained(sentences, **SENTER)
+        backbone = Backbone.untrained(forms, sees_spaces=True, **SENTER)
         task = Labelling(["inside", "start"], truths, backbone.outputs)
-        words = words_for(sentences.starts[-1], MOST_EPOCHS, MOST_WORDS)
         fit(backbone, runs, [task], words, "Sentences")
         return cls(backbone, task.classifier)
 
@@ -52,7 +55,7 @@ class Senter:
 
     def __call__(self, runs: Runs) -> Array:
         """1 for each token that starts a sentence."""
-        return self.classifier(self.backbone(runs))
+        return self.classifier(self.backbone(_directed_quotes(runs)))
 
     def pack(self) -> dict[str, Any]:
         return {"backbone": self.backbone.pack(), "classifier": self.classifier.pack()}
@@ -78,11 +81,11 @@ class Expander:
         known = Column.of([word.lower() for found in words for word in found])
         counts = Counter(known.tolist())
         truths = [_edit(form, found, counts) for form, found in zip(forms.tolist(), words)]
-        backbone = Backbone.untrained(tokens, **SPLITTER)
+        backbone = Backbone.untrained(tokens.forms, **SPLITTER)
         task = Rewriting(forms, truths, known, backbone.outputs)
         if not any(BREAK in edit.new_front + edit.new_back for edit in task.rewriter.edits):
             return None
-        fit(backbone, tokens, [task], words_for(len(words), MOST_EPOCHS, MOST_WORDS), "Words")
+        fit(backbone, tokens, [task], words_for(len(words), SPLITTER_EPOCHS, MOST_WORDS), "Words")
         return cls(backbone, task.rewriter)
 
     def __call__(self, tokens: Runs) -> dict[int, Sequence[str]]:
@@ -102,6 +105,18 @@ class Expander:
     @classmethod
     def unpack(cls, backbone: Any, rewriter: Any) -> "Expander":
         return cls(Backbone.unpack(**backbone), Rewriter.unpack(**rewriter))
+
+
+def _directed_quotes(runs: Runs) -> Runs:
+    """With “ or ” for each straight quote: by the spaces around it, or else by turns."""
+    forms, starts, spaces = runs
+    quotes = np.flatnonzero(forms.map('"'.__eq__, bool))
+    ids, opens, last_run = forms.ids.copy(), False, 0
+    for quote, run in zip(quotes.tolist(), starts.searchsorted(quotes, "right").tolist()):
+        before, after = spaces[quote - 1] or quote == starts[run - 1], spaces[quote]
+        opens = bool(before) if before != after else (run != last_run or not opens)
+        ids[quote], last_run = len(forms.values) + (not opens), run
+    return runs._replace(forms=Column([*forms.values, "“", "”"], ids))
 
 
 def _edit(token: str, words: Sequence[str], counts: Counter[str]) -> Edit:
