@@ -57,7 +57,7 @@ def add_front(
         return None
 
     text = Text.join([block.text for block in blocks])
-    if learn_guesses or text.is_guessed.all():
+    if learn_guesses:
         text = text.cleared("is_guessed")
     nlp.add_pipe("xling_whitespace")
     _add_senter(nlp, tokens)
@@ -66,7 +66,7 @@ def add_front(
     _add_morphology(nlp, learned)
     if has_splitter:
         nlp.add_pipe(JOINER)
-    if learned.accuracy is not None:
+    if learned.accuracy is not None and (dev or not learn_guesses):  # Guesses test nothing.
         log.info("The tagger is right on %.1f%% of the held-out words", 100 * learned.accuracy)
         nlp.meta["performance"] = {"pos_acc": learned.accuracy}
     return morphology.cross_tag(text)
