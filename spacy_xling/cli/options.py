@@ -1,15 +1,13 @@
 """What the commands share: their inputs, and the options for reading them."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..corpus.reading import Reading
 from ..corpus.recognition import FORMAT_NAMES
+from .sharing import shared
 
 Inputs = Annotated[
     list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
@@ -37,16 +35,4 @@ def _reading(
     return Reading(tag_map, format, columns, encoding)
 
 
-def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
-    """Show a command's `reading` parameter as the options of Reading."""
-    own = inspect.signature(command).parameters
-    shared = inspect.signature(_reading).parameters
-
-    @wraps(command)
-    def run(**options: Any) -> None:
-        command(reading=_reading(**{name: options.pop(name) for name in shared}), **options)
-
-    parameters = [p for name, p in (*own.items(), *shared.items()) if name != "reading"]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+reads_corpus = shared("reading", _reading)

@@ -42,7 +42,12 @@ class InputFile:
     def sample(self) -> Lines:
         """The first lines. It is an error to ask for them if the file is not text."""
         runs = files.decode(self._from_start(keeps=True), self.origin, self.encoding)
-        return list(islice(files.numbered_lines(runs), SAMPLE_LINES))
+        lines, size = [], 0
+        for number, line in islice(files.numbered_lines(runs), SAMPLE_LINES):
+            lines.append((number, line))
+            if (size := size + len(line)) >= HEAD_BYTES:
+                break
+        return lines
 
     def stream(self) -> BinaryIO:
         """All the bytes. It cannot seek, since it may be a pipe."""

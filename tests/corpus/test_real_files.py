@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from helpers import converted, found, needs_mirror, rows, validate
 
@@ -21,7 +23,10 @@ INDONESIAN = {
 
 def test_every_treebank_keeps_its_bytes():
     for path in found("UniversalDependencies/**/*.conllu"):
-        assert converted(path).encode() == path.read_bytes(), path
+        written = converted(path).encode()
+        if "/r1." in path.as_posix():  # UD 1 did not ask for these comments, so they are added.
+            written = re.sub(rb"(?m)^# (sent_id|text) = .*\n", b"", written)
+        assert written == path.read_bytes(), path
 
 
 def test_valid_files_stay_valid(xling, tmp_path):

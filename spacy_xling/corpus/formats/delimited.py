@@ -20,6 +20,8 @@ TALLEST_CELL = 20  # Lines.
 
 def fit(name: str, file: InputFile) -> float:
     delimiter = DELIMITERS[name]
+    if not any(delimiter in line for _, line in file.sample):
+        return 0
     found = _rows(file.sample, delimiter, Markup.of(file.sample))
     sample = [row for row in found if any(row[1]) and row[1] is not rows.GLUE]
     filled = [cells for _, cells in sample if sum(map(bool, cells)) > 1]
@@ -32,14 +34,12 @@ def fit(name: str, file: InputFile) -> float:
     is_regular = Counter(map(len, filled)).most_common(1)[0][1] > 0.6 * len(filled)
     if not (is_regular or name == "tab" or known > 0.9):
         return 0
-    inline_fit = max(inline.fit(other, file) for other in inline.SEPARATORS)
     own_fit = 0.1 + 0.8 * known
-    if inline_fit and not known:
-        return 0
-    if name == "space":  # Spaces also pad the other delimiters.
-        best_other = max(inline_fit, *(fit(other, file) for other in DELIMITERS if other != name))
+    inline_fits = (inline.fit(other, file) for other in inline.SEPARATORS)
+    if name == "space":  # Spaces also pad the other layouts, so it must be well ahead of them.
+        best_other = max(*inline_fits, *(fit(other, file) for other in DELIMITERS if other != name))
         return own_fit if not best_other or own_fit > best_other + 0.25 else 0
-    return own_fit
+    return own_fit if known or not any(inline_fits) else 0
 
 
 def read(name: str, file: InputFile) -> Iterator[Sentence]:

@@ -1,6 +1,6 @@
 """spaCy's Docs, to and from CoNLL-U's columns."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from spacy.tokens import Doc, DocBin, Token
@@ -90,8 +90,6 @@ def docs_of(block: Block, vocab: Vocab) -> Iterator[Doc]:
         )
 
 
-def write(blocks: Iterable[Block], without: Container[str] = ()) -> bytes:
-    """A DocBin of the sentences, less those whose fingerprints are to go `without`."""
+def write(blocks: Iterable[Block]) -> bytes:
     vocab = Vocab()
-    keyed = (pair for b in blocks for pair in zip(b.text.fingerprints(), docs_of(b, vocab)))
-    return DocBin(docs=(doc for key, doc in keyed if key not in without)).to_bytes()
+    return DocBin(docs=(doc for block in blocks for doc in docs_of(block, vocab))).to_bytes()

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from ...errors import XlingError
 from .. import sentences
 from ..input_file import InputFile
 from ..sentences import Breaks
@@ -15,43 +16,45 @@ from .markup import Mark, Markup
 from .roles import Row
 
 SEPARATORS = {"slash": "/", "underscore": "_", "pipe": "|", "backslash": "\\"}
+_ANY_SEPARATOR = re.compile(r"[/_|\\]")
 
 Tokens = Iterable[tuple[int, str | None]]  # Each with its line. None is a break.
 
 
 def fit(name: str, file: InputFile) -> float:
     separator = SEPARATORS[name]
+    if not any(separator in line for _, line in file.sample):
+        return 0
     tokens = [token for line in _sample(file, separator) for token in line[:200]]
-    marked = [token.rpartition(separator)[2] for token in tokens if separator in token[1:]]
-    tags = list(filter(None, marked))
-    known = sum(map(file.tag_map.names, tags)) / max(len(tags), 1)
-    is_partly_tagged = known > 0.9 and len(tags) > 0.02 * len(tokens)
-    return (
-        0.1 + 0.8 * known if is_partly_tagged or (tags and len(marked) > 0.6 * len(tokens)) else 0
-    )
+    marked = [token for token in tokens if separator in token[1:]]
+    tags = [tag for token in marked if (tag := token.rpartition(separator)[2])]
+    if not tags:
+        return 0
+    known = sum(map(file.tag_map.names, tags)) / len(tags)
+    with_any_separator = sum(bool(_ANY_SEPARATOR.search(token[1:])) for token in tokens)
+    is_partly_tagged = known > 0.9 and len(tags) > max(len(tokens) / 50, with_any_separator / 2)
+    return 0.1 + 0.8 * known if is_partly_tagged or len(marked) > 0.6 * len(tokens) else 0
 
 
 def read(name: str, file: InputFile) -> Iterator[Sentence]:
     separator = SEPARATORS[name]
     markup, sample = Markup.of(file.sample, separator), _sample(file, separator)
-    layout = "a sentence a line"
+    layout, by_line = "a sentence a line", True
     if markup.enclosing:
         layout = "sentences in markup"
     elif max(map(len, sample), default=0) == 1 and not file.is_format_given:
-        layout = "a word a line"
+        layout, by_line = "a word a line", False
     elif _is_wrapped(sample, separator):
-        layout = "wrapped lines"
+        layout, by_line = "wrapped lines", False
     file.say(f"{layout}, as word{separator}TAG")
-    tokens = _tokens(file.lines(), markup, layout not in ("a word a line", "wrapped lines"))
+    tokens = _tokens(file.lines(), markup, by_line)
 
-    counts = Counter(token.count(separator) for line in sample for token in line)
-    usual, count = (counts.most_common(1) or [(0, 0)])[0]
-    if usual > 1 and count > 0.8 * counts.total() and count > 2:  # As in word/lemma/TAG.
-        return rows.read(_rows(tokens, separator, usual + 1, file), file, markup.breaks)
-    tags = {
-        token.rpartition(separator)[2] for line in sample for token in line if separator in token
-    }
-    words = _Splitter(separator, tags, file).words(tokens)
+    first_tokens = [token for line in sample for token in line]
+    widths = Counter(token.count(separator) + 1 for token in first_tokens)
+    for width, count in widths.most_common(1):
+        if width > 2 and count > max(2, 0.8 * len(first_tokens)):  # As in word/lemma/TAG.
+            return rows.read(_rows(tokens, separator, width, file), file, markup.breaks)
+    words = _Splitter(separator, first_tokens, file).words(tokens)
     return sentences.group(words, file, Breaks.SENTENCES if markup.enclosing else Breaks.UNSURE)
 
 
@@ -59,32 +62,31 @@ def _split(text: str, separator: str) -> list[str]:
     """At spaces and tabs; and at other spaces, such as a no-break one, if they follow a tag."""
     if text.lstrip().partition(" ")[0] == "#":
         return []
-    tokens = text.split()
-    if " ".join(tokens) == text.strip():
-        return tokens
-    tokens = []
-    for run in re.findall(r"[^ \t]+", text):
-        tokens += (
-            re.findall(rf"\S.*?{re.escape(separator)}\S*|\S.*\S|\S", run)
-            if len(run.split()) > 1
-            else run.split()
-        )
-    return tokens
+    if text.isprintable():  # Which no other space is.
+        return text.split()
+    up_to_a_tags_end = rf"\S[^ \t]*?{re.escape(separator)}\S*"
+    return re.findall(rf"{up_to_a_tags_end}|\S+", text)
 
 
 def _sample(file: InputFile, separator: str) -> list[list[str]]:
     """The tokens of the first lines. A blank line has none."""
-    pieces = Markup.of(file.sample, separator).read(file.sample)
-    found = (piece for _, piece in pieces if piece is Mark.BLANK or isinstance(piece, str))
-    lines = ([] if isinstance(piece, Mark) else _split(piece, separator) or None for piece in found)
-    return [tokens for tokens in lines if tokens is not None]
+    lines: list[list[str]] = []
+    for _, piece in Markup.of(file.sample, separator).read(file.sample):
+        if piece is Mark.BLANK:
+            lines.append([])
+        elif isinstance(piece, str) and (tokens := _split(piece, separator)):
+            lines.append(tokens)
+    return lines
 
 
 def _is_wrapped(sample: list[list[str]], separator: str) -> bool:
     """Whether the lines that end no sentence are full, in characters or in words."""
 
+    def forms(line: list[str]) -> list[str]:
+        return [token.rpartition(separator)[0] or token for token in line]
+
     def is_closed(line: list[str]) -> bool:
-        return sentences.ends_sentence([token.rpartition(separator)[0] or token for token in line])
+        return sentences.ends_sentence(forms(line))
 
     def is_full(line: list[str], below: list[str]) -> bool:
         return len(" ".join([*line, below[0]])) >= 0.95 * width or len(line) == most_words
@@ -98,9 +100,7 @@ def _is_wrapped(sample: list[list[str]], separator: str) -> bool:
         return False
     if len(unclosed) < 8:  # Too few to go by their length alone.
         return len(last_lines) > 1 and all(map(is_closed, last_lines))
-    has_marks = any(
-        sentences.is_final(t.rpartition(separator)[0] or t) for line in sample for t in line
-    )
+    has_marks = any(sentences.is_final(form) for line in sample for form in forms(line))
     return has_marks or len(last_lines) > 2
 
 
@@ -128,11 +128,16 @@ def _rows(tokens: Tokens, separator: str, width: int, file: InputFile) -> Iterat
 class _Splitter:
     """Turns word/TAG into words, and sees to it that no tag stays inside a form."""
 
-    def __init__(self, separator: str, tags: set[str], file: InputFile) -> None:
+    def __init__(self, separator: str, sample: list[str], file: InputFile) -> None:
         self.separator, self.file = separator, file
-        self.tags = {tag for tag in (*tags, *UNIVERSAL) if any(map(str.isalpha, tag))}
+        mark = re.escape(separator)
+        self.tag_in_parts = re.compile(rf"(.+?){mark}([A-Z]+(?:{mark}[A-Z]+)+)")  # As in N_NN.
+        in_parts = sum(bool(self.tag_in_parts.fullmatch(token[-200:])) for token in sample)
+        self.has_tags_in_parts = in_parts > max(2, len(sample) / 5)
+        seen = [token.rpartition(separator)[2] for token in sample if separator in token]
+        self.tags = {tag for tag in (*seen, *UNIVERSAL) if any(map(str.isalpha, tag))}
         any_tag = "|".join(map(re.escape, sorted(self.tags, key=len, reverse=True)))
-        self.inner_tag = re.compile(rf"(.+?){re.escape(separator)}({any_tag})(.*)")
+        self.inner_tag = re.compile(rf"(.+?){mark}({any_tag})(.*)")
 
     def words(self, tokens: Tokens) -> Iterator[Word | None]:
         for number, token in tokens:
@@ -142,18 +147,17 @@ class _Splitter:
             form, _, tag = token.rpartition(self.separator)
             if not form:
                 yield self._untagged(number, token)
-            elif self.separator in form:
-                yield from self._unglued(number, form, tag)
-            else:
+            elif self.separator not in form:
                 yield Word(number, form, tag)
+            elif self.has_tags_in_parts and (match := self.tag_in_parts.fullmatch(token)):
+                yield Word(number, match[1], match[2])
+            else:
+                yield from self._unglued(number, form, tag)
 
     def _untagged(self, number: int, token: str) -> Word:
-        last = re.split(r"[/_|\\]", token)[-1]
-        if (
-            last in self.tags
-            and (len(last) > 1 or last != token)
-            and (last != token or last.isupper())
-        ):
+        """Unless it is a tag that has lost its word, or has another separator before it."""
+        *before, last = _ANY_SEPARATOR.split(token)
+        if last in self.tags and (before or (len(last) > 1 and last.isupper())):
             raise self._error(number, token, "Join each word to its tag in that way.")
         return Word(number, token)
 
@@ -172,7 +176,7 @@ class _Splitter:
             form = rest
         yield Word(number, form, tag)
 
-    def _error(self, number: int, token: str, remedy: str) -> Exception:
+    def _error(self, number: int, token: str, remedy: str) -> XlingError:
         problem = f"expected word{self.separator}TAG, but found {token[:60]!r}."
         return self.file.error(number, f"{problem} {remedy}")
 

@@ -16,7 +16,7 @@ UTTERANCE_ELEMENTS = frozenset(("seg", "u"))
 PHRASE_ELEMENTS = frozenset(("w", "mw", "mwe", "phr", "chunk", "name", "ne", "hi", "pb", "page"))
 
 # Before a separator, as in <unk>/X, it is a word.
-_TAG = re.compile(r"(</[^\W\d_][\w:.-]*\s*>|<[?!]?[^\W\d_][^\t<>]*>|<!--.*?-->)(?![/_|\\,;])")
+_TAG = re.compile(r"(</[^\W\d_][\w:.-]*\s*>|<[?!]?[^\W\d_][^\t<>]*>|<!--[^<>]*-->)(?![/_|\\,;])")
 _NAME = re.compile(r"[\w:.-]+")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d{2,6});")
 _METADATA = re.compile(r"\s*<([\w:.-]+)[^<>]*>([^\t<>]+)</\1>\s*")  # As in <title>A tale</title>.
