@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from ..corpus import marks
 from ..corpus.scores import Comparison
-from ..learning import folds
+from ..learning import calibrating, tuning
 from ..sources import ngrams
 from ..text.arrays import UNKNOWN
 from ..text.text import Text
@@ -22,7 +22,7 @@ from .sample import Sample
 MOST_WORDS = 100_000
 DOUBTFUL = 0.5  # Arc confidence.
 LONGEST_DRAWN = 60  # Words.
-LEAST_TO_SCORE = 5  # Corrected trees.
+FOLDS = 4
 TRANSLATION = re.compile(r"^#\s*(?:text[_\[]\S+|translation\S*)\s*=(.+)", re.MULTILINE)
 PATTERNS = {
     "Function words": patterns.function_words,
@@ -126,7 +126,7 @@ def _progress(sample: Sample) -> Progress | None:
     corrected = sample.settled.knowledge.trees
     if not len(corrected):
         return None
-    scores = _scores_on(corrected, sample) if corrected.sentence_count >= LEAST_TO_SCORE else {}
+    scores = _scores_on(corrected, sample) if len(set(corrected.fingerprints())) >= FOLDS else {}
     corrections = sample.settled.knowledge.corrections.annotated
     counted = corrected.lengths
     if sample.is_whole:  # Trees of other texts teach, but are no share of this one.
@@ -147,7 +147,8 @@ def _scores_on(corrected: Text, sample: Sample) -> dict[str, Comparison]:
         for name, parser in parsers.items()
     }
     gold, parsed = [], []
-    for parser, held_out in folds.folds(untaught, corrected, sample.settled.text):
+    learn = partial(tuning.corrected, untaught, text=sample.settled.text)
+    for parser, held_out in calibrating.folds(corrected, learn, FOLDS):
         gold.append(held_out)
         parsed.append(parser.parse(held_out.without_trees()).trees)
     scores["With your trees, cross-validated"] = Comparison.of(Text.join(gold), Text.join(parsed))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,19 +32,20 @@ class Settled:
     model: Parser | None  # As it was stored.
     parser: Parser
 
-    @property
+    @cached_property
     def untaught(self) -> Parser:
-        """The parser as it was before it learned from this text, these trees and these rules."""
-        return self.model or replace(Parser.bundled(), table=self.parser.table)
+        """The teacher, as it was before it learned from these trees and these rules."""
+        start = self.model or replace(Parser.bundled(), table=self.parser.table)
+        return tuning.untaught_teacher(start, self.text, self.knowledge)
 
     def review(self, counts: Array | None, words: int) -> list[Account]:
         """Say what is amiss in the trees, and what the rules did, after parsing so many words."""
         if not self.knowledge.rules and not len(self.knowledge.trees):
             return []
         is_student = self.parser.encode is None and (not self.model or len(self.knowledge.trees))
-        if is_student:
-            return self.knowledge.review(self.untaught, self.text)
-        return self.knowledge.review(self.parser, self.text, counts, words)
+        if is_student:  # It has learned the rules, so its own counts would say little.
+            counts = None
+        return self.knowledge.review(self.untaught, self.text, counts, words)
 
 
 def settle(blocks: Sequence[Block], knowledge: Knowledge, model_name: str | None) -> Settled:
