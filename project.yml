@@ -231,11 +231,11 @@ commands:
     outputs: ["metrics/corrections.json", "metrics/corrections.md"]
 
   - name: raw-text
-    help: Build and score pipelines on raw text
+    help: Score pipelines on raw text beside UDPipe, and time them
     script:
       - "python -m benchmarks.raw_text"
     deps: ["benchmarks/raw_text.py", "spacy_xling/data/parser.bin"]
-    outputs: ["metrics/raw-text.json", "metrics/raw-text.md"]
+    outputs: ["metrics/raw-text.json", "metrics/raw-text.md", "metrics/raw-speed.json", "metrics/raw-speed.md"]
 
   - name: fieldwork
     help: Measure guessed tags, features from glosses, and the readers of linguists' files

@@ -11,6 +11,7 @@ from .. import __version__, storage
 from ..errors import XlingError
 from ..parser.parser import Parser
 from ..pipeline.component import XlingParser
+from ..pipeline.multiword import JOINER
 from ..vectors.table import Credit
 from . import credits
 from .loading import COMPONENT
@@ -42,7 +43,7 @@ def blank(lang: str, name: str | None = None) -> Language:
 def add_parser(nlp: Language, parser: Parser, corpus: Sequence[Credit] = ()) -> None:
     """`corpus` credits what the pipeline learned from, besides the parser's own treebanks."""
     model = {"@architectures": "spacy_xling.Parser.v1", **asdict(parser.design)}
-    before = "xling_joiner" if nlp.has_pipe("xling_joiner") else None
+    before = JOINER if nlp.has_pipe(JOINER) else None
     component = nlp.add_pipe(COMPONENT, config={"model": model}, before=before)
     assert isinstance(component, XlingParser)
     component.parser = parser

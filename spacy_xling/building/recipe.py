@@ -166,8 +166,10 @@ class Recipe:
     def _credits(self, paths: Sequence[Path], parser: Parser) -> list[Credit]:
         originals = files.expand([self.origin]) if self.origin else paths
         owed = [*credits.of_files(originals, self.credit, self.licence), *self.knowledge.credits]
-        if self.vectors and parser.table:  # A table of unknown text counts as made from INPUT.
-            owed += [credit for credit in parser.table.credits if credit != credits.UNKNOWN]
+        if self.vectors and parser.table:
+            # What the user says of INPUT also covers a table that says nothing of its text.
+            covered = credits.UNKNOWN if self.licence or self.origin else None
+            owed += [c for c in parser.table.credits or [credits.UNKNOWN] if c != covered]
         return owed + self._inherited("corpus")
 
     def _facts(self, material: Material, parser: Parser) -> dict[str, Any]:
