@@ -40,8 +40,9 @@ class Guesser:
         missing = int((text.tags == UNKNOWN).sum())
         useful = int((_is_given(text) & (text.tags != TAG["PUNCT"])).sum())
         if 2 * missing <= len(text) or useful >= ENOUGH:
-            has_tags = np.add.reduceat(_is_given(text), text.starts[:-1]) if len(text) else []
-            return cls(opening([text.take(np.flatnonzero(has_tags))], LESSON))
+            sentences = np.arange(text.sentence_count).repeat(text.lengths)
+            with_tags = np.flatnonzero(np.bincount(sentences[_is_given(text)]))
+            return cls(opening([text.take(with_tags)], LESSON))
         if fallback is None:
             raise XlingError(
                 f"{missing:,} of {len(text):,} words have no tag, and the {useful:,} tagged words "
@@ -59,7 +60,7 @@ class Guesser:
         word_clues, tags = _word_clues(text), text.tags.copy()
         for _ in range(2):  # The second round sees the first one's guesses beside each word.
             clues = np.c_[word_clues, _tag_clues(tags, text.starts)][is_missing]
-            tags[is_missing] = sum(self._weights[rows] for rows in clues.T).argmax(axis=1)
+            tags[is_missing] = np.argmax(sum(self._weights[rows] for rows in clues.T), axis=1)
         return replace(text, tags=tags, is_guessed=text.is_guessed | is_missing)
 
     @cached_property

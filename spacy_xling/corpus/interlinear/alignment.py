@@ -13,10 +13,11 @@ from ..words import Word
 from .morphs import JOINERS, Morph, word_of
 
 Groups = list[list[int]]  # For each cell of a line, the cells of a lower line that belong to it.
+Width = Callable[[str], int]
 LONGEST_SEARCH = 100  # Cells. Matching by spelling takes more than linear time.
 UNALIGNED = "the lines do not match up here, so some words are left with no tag or gloss"
 # What a column counts: Toolbox's own bytes, characters, or what is seen on the screen.
-_WIDTHS: tuple[Callable[[str], int], ...] = (
+_WIDTHS: tuple[Width, ...] = (
     lambda text: len(text.encode()),
     len,
     lambda text: sum(not unicodedata.combining(letter) for letter in text),
@@ -28,20 +29,20 @@ def align(
 ) -> list[Word]:
     """The words of one bundle of lines, which are given by role."""
     lines = {role: line for role, line in lines.items() if line.strip()}
-    word_line = lines.get("word", "")
+    word_line, width = lines.get("word", ""), _best_width(lines)
     # With no line of morphs, the tags or the glosses show how many each word has.
     lead = next((role for role in ("morph", "tag", "gloss") if role in lines), "")
     morph_line = lines.get(lead, "")
     words = [Morph(form) for form in word_line.split()]
     morphs = [Morph(cell if lead == "morph" else "") for cell in morph_line.split()]
-    groups = _morphs_of_words(word_line, morph_line, is_spelled=lead == "morph")
+    groups = _morphs_of_words(word_line, morph_line, width, is_spelled=lead == "morph")
     is_aligned = sum(map(len, groups)) == len(morphs)
     for role in lines.keys() & {"tag", "gloss", "lemma"}:
         cells = lines[role].split()
         has_affixes = any(Morph(cell).is_bound for cell in cells)
         is_of_words = len(cells) == len(words) < len(morphs) and not has_affixes
         owners, above = (words, word_line) if is_of_words else (morphs, morph_line)
-        values = _values_under(above, lines[role], usual_tags if role == "tag" else ())
+        values = _values_under(above, lines[role], width, usual_tags if role == "tag" else ())
         is_aligned &= bool(values)
         for owner, value in zip(owners, values):
             setattr(owner, role, value)
@@ -55,10 +56,22 @@ def align(
     return found
 
 
-def _values_under(upper: str, lower: str, usual_tags: Container[str]) -> list[str]:
+def _best_width(lines: Mapping[str, str]) -> Width:
+    """The way of counting columns in which the cells start at the fewest places."""
+
+    def places(width: Width) -> tuple[int, int]:
+        starts = {role: {at for at, _ in _spans(line, width)} for role, line in lines.items()}
+        of_glosses = starts.pop("gloss", set())  # They may hold spaces, so they only break ties.
+        of_others = set().union(*starts.values())
+        return len(of_others), len(of_glosses - of_others)
+
+    return len if all(map(str.isascii, lines.values())) else min(_WIDTHS, key=places)
+
+
+def _values_under(upper: str, lower: str, width: Width, usual_tags: Container[str]) -> list[str]:
     """For each cell above, what stands below it, which may hold spaces; or nothing, in doubt."""
     cells = lower.split()
-    groups = _by_columns(upper, lower)
+    groups = _by_columns(upper, lower, width)
     has_drifted = any(len(group) > 1 and cells[group[-1]] in usual_tags for group in groups)
     if not groups or has_drifted:
         if len(cells) < len(upper.split()):
@@ -67,7 +80,7 @@ def _values_under(upper: str, lower: str, usual_tags: Container[str]) -> list[st
     return [" ".join(cells[index] for index in group) for group in groups]
 
 
-def _morphs_of_words(word_line: str, morph_line: str, is_spelled: bool) -> Groups:
+def _morphs_of_words(word_line: str, morph_line: str, width: Width, is_spelled: bool) -> Groups:
     words, morphs = word_line.split(), morph_line.split()
     joined: Groups = []
     for index, morph in enumerate(morphs):
@@ -75,26 +88,20 @@ def _morphs_of_words(word_line: str, morph_line: str, is_spelled: bool) -> Group
             joined.append([])
         joined[-1].append(index)
     return (
-        _by_columns(word_line, morph_line)
+        _by_columns(word_line, morph_line, width)
         or _by_count(words, joined)
         or _by_spelling(words, morphs, joined if is_spelled else [])
     )
 
 
-def _by_columns(upper: str, lower: str) -> Groups:
-    """By the way of counting columns that lines most cells up; or nothing, if none fits."""
+def _by_columns(upper: str, lower: str, width: Width) -> Groups:
+    """Nothing, unless each group starts right under its cell and ends before the next cell."""
     if "\t" in upper and "\t" in lower and (groups := _by_tabs(upper, lower)):
         return groups
     is_padded = "  " in f" {lower.rstrip()}"
     is_even = len(upper.split()) == len(lower.split())
     if not is_padded and (is_even or ("  " not in upper.rstrip() and len(upper.split()) > 1)):
         return []  # Single spaces line up only by chance.
-    fits = (_by_width(upper, lower, width) for width in _WIDTHS)
-    return max(fits, key=lambda groups: sum(map(bool, groups)))
-
-
-def _by_width(upper: str, lower: str, width: Callable[[str], int]) -> Groups:
-    """Nothing, unless each group starts right under its cell and ends before the next cell."""
     starts = [start for start, _ in _spans(upper, width)]
     groups: Groups = [[] for _ in starts]
     for index, (start, end) in enumerate(_spans(lower, width)):
@@ -118,7 +125,7 @@ def _by_tabs(upper: str, lower: str) -> Groups:
     return groups
 
 
-def _spans(line: str, width: Callable[[str], int]) -> list[tuple[int, int]]:
+def _spans(line: str, width: Width) -> list[tuple[int, int]]:
     edges = list(accumulate(map(width, re.split(r"(\S+)", line))))
     return list(zip(edges[::2], edges[1::2]))
 

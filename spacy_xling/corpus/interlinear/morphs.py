@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...text.ud import TAG
 from ..glosses import is_lexical
 from ..punctuation import is_punctuation
+from ..starter import usual_meaning
 from ..words import Word
 
 JOINERS = ("-", "=", "~")
@@ -58,8 +60,11 @@ def _tag_of_stem(morph: Morph) -> str:
         glosses = [""] * len(tags)
     if len(forms) != len(tags):
         forms = glosses
-    pieces = zip(forms, glosses, tags)
-    return max(pieces, key=lambda piece: (is_lexical(piece[1]), len(piece[0])))[2]
+
+    def likelihood(at: int) -> tuple[bool, bool, int]:
+        return is_lexical(glosses[at]), usual_meaning(tags[at]) in TAG, len(forms[at])
+
+    return tags[max(range(len(tags)), key=likelihood)]
 
 
 def _joined(morphs: Sequence[Morph], values: list[str]) -> str:
