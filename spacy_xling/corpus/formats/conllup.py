@@ -58,6 +58,8 @@ def _by_name(comments: list[tuple[int, str]]) -> dict[str, str]:
             name, value = f"{comment} id", str(number)
         elif not has_value or not name:
             name, value = "comment", comment
+        elif name.startswith("sent_id") and name.strip() != "sent_id":  # UD allows only one.
+            name = f"other_{name}"
         found.setdefault(name.strip(), []).append(value)
     return {name: " ".join(values).strip() for name, values in found.items()}
 

@@ -117,8 +117,10 @@ class _Items:
         form, gloss, tag, lemma = values
         if element.name == "morph":  # Its class and features follow the part of speech.
             tag = re.split(r" \(|  |[:\[]", tag)[0].strip()
-        is_affix = element.get("type").endswith(("fix", "clitic"))
-        return Morph(form, gloss, tag, lemma, is_affix)
+        kind = element.get("type")
+        if kind.endswith("fix"):  # An affix's msa says what it attaches to.
+            tag = ""
+        return Morph(form, gloss, tag, lemma, is_affix=kind.endswith(("fix", "clitic")))
 
     def finish(self) -> None:
         for role, name in self.file.columns.items():

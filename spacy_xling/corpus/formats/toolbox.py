@@ -9,10 +9,11 @@ from itertools import chain, islice
 from ..chunks import LONGEST_SENTENCE, TOO_LONG
 from ..input_file import InputFile
 from ..interlinear import tiers
-from ..interlinear.alignment import align
+from ..interlinear.alignment import align, best_width
 from ..words import Sentence
 
 SAMPLE_FIELDS = 5000  # A text may open with notes, or with records that have no analysis yet.
+SAMPLE_BUNDLES = 200
 _MARKER = re.compile(r"[ \t]*\\([^\s\\{]+)(?:[ \t]|$)")
 _ALIGNED = ("word", "morph", "tag", "gloss", "lemma")
 _TAGS = ("ps", "pos", "upos", "p")  # Two of these in one file are a question.
@@ -36,18 +37,19 @@ def fit(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Sentence]:
-    fields = _fields(file.lines())
+    fields = _fields(file)
     sample = list(islice(fields, SAMPLE_FIELDS))
     chosen = _choose(sample, file)
     shown = {role: [f"\\{marker}" for marker in markers] for role, markers in chosen.items()}
     file.say(f"Toolbox; {tiers.describe(shown)}")
     roles = {marker: role for role, markers in chosen.items() for marker in markers}
-    tags = _usual_tags(sample, roles)
+    bundles = [bundle for _, bundle in _bundles(sample, roles)]
+    width, tags = best_width(bundles[:SAMPLE_BUNDLES]), _usual_tags(bundles)
     document = ""
     for record in _records(chain(sample, fields), roles, file):
         words = []
         for line, bundle in _bundles(record, roles):
-            words += align(bundle, line, file, tags)
+            words += align(bundle, line, file, width, tags)
         comments = _comments(record, roles)
         if words and comments.get("newdoc id", document) != document:
             document = comments["newdoc id"]
@@ -56,10 +58,13 @@ def read(file: InputFile) -> Iterator[Sentence]:
         yield Sentence(words, comments)
 
 
-def _fields(lines: Iterable[tuple[int, str]]) -> Iterator[_Field]:
+def _fields(file: InputFile) -> Iterator[_Field]:
     """A line with no marker goes on with the field above it."""
     first, marker, parts = 0, "", [""]
-    for number, line in lines:
+    for number, line in file.lines():
+        if "\ufffd" in line:  # Toolbox can cut a letter's bytes apart, and UD forbids this mark.
+            file.note(number, "a damaged letter is written as ?")
+            line = line.replace("\ufffd", "?")
         if match := _MARKER.match(line):
             if marker:
                 yield _Field(first, marker, " ".join(parts))
@@ -129,10 +134,10 @@ def _unnamed_reference(values: Values, others: Values, chosen: dict[str, list[st
     return []
 
 
-def _usual_tags(sample: list[_Field], roles: dict[str, str]) -> set[str]:
+def _usual_tags(bundles: list[dict[str, str]]) -> set[str]:
     """The tags of the lines that have one for each morph."""
     tags: set[str] = set()
-    for _, bundle in _bundles(sample, roles):
+    for bundle in bundles:
         cells = bundle.get("tag", "").split()
         if len(cells) == len(bundle.get("morph", "").split()):
             tags.update(cells)

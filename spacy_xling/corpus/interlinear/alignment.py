@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, zip_longest
 
@@ -25,11 +25,15 @@ _WIDTHS: tuple[Width, ...] = (
 
 
 def align(
-    lines: Mapping[str, str], number: int, file: InputFile, usual_tags: Container[str] = ()
+    lines: Mapping[str, str],
+    number: int,
+    file: InputFile,
+    width: Width = len,
+    usual_tags: Container[str] = (),
 ) -> list[Word]:
     """The words of one bundle of lines, which are given by role."""
     lines = {role: line for role, line in lines.items() if line.strip()}
-    word_line, width = lines.get("word", ""), _best_width(lines)
+    word_line = lines.get("word", "")
     # With no line of morphs, the tags or the glosses show how many each word has.
     lead = next((role for role in ("morph", "tag", "gloss") if role in lines), "")
     morph_line = lines.get(lead, "")
@@ -56,27 +60,29 @@ def align(
     return found
 
 
-def _best_width(lines: Mapping[str, str]) -> Width:
-    """The way of counting columns in which the cells start at the fewest places."""
+def best_width(bundles: Sequence[Mapping[str, str]]) -> Width:
+    """The way of counting columns in which a file's cells start at the fewest places."""
 
-    def places(width: Width) -> tuple[int, int]:
-        starts = {role: {at for at, _ in _spans(line, width)} for role, line in lines.items()}
-        of_glosses = starts.pop("gloss", set())  # They may hold spaces, so they only break ties.
-        of_others = set().union(*starts.values())
-        return len(of_others), len(of_glosses - of_others)
+    def places(width: Width) -> int:
+        return sum(
+            len({start for line in lines.values() for start, _ in _spans(line, width)})
+            for lines in bundles
+        )
 
-    return len if all(map(str.isascii, lines.values())) else min(_WIDTHS, key=places)
+    return min(_WIDTHS, key=places)
 
 
 def _values_under(upper: str, lower: str, width: Width, usual_tags: Container[str]) -> list[str]:
     """For each cell above, what stands below it, which may hold spaces; or nothing, in doubt."""
-    cells = lower.split()
+    above, cells = upper.split(), lower.split()
+    if len(cells) < len(above):
+        unglued = [piece for cell in cells for piece in _unglued(cell, usual_tags)]
+        if len(unglued) == len(above):
+            return unglued
     groups = _by_columns(upper, lower, width)
     has_drifted = any(len(group) > 1 and cells[group[-1]] in usual_tags for group in groups)
     if not groups or has_drifted:
-        if len(cells) < len(upper.split()):
-            cells = [piece for cell in cells for piece in _unglued(cell, usual_tags)]
-        groups = _by_count(upper.split(), [[index] for index in range(len(cells))])
+        groups = _by_count(above, [[index] for index in range(len(cells))])
     return [" ".join(cells[index] for index in group) for group in groups]
 
 

@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 from fieldwork import opened
 
-from spacy_xling.corpus.interlinear.alignment import align
+from spacy_xling.corpus.interlinear.alignment import align, best_width
 
 WIDTHS = {
     "bytes": lambda text: len(text.encode()),
@@ -13,9 +13,11 @@ WIDTHS = {
 }
 
 
-def aligned(**lines):
+def aligned(width=len, **lines):
     file = opened("")
-    return [(w.form, w.tag, w.misc.get("Gloss")) for w in align(lines, 1, file)], bool(file.notes)
+    return [(w.form, w.tag, w.misc.get("Gloss")) for w in align(lines, 1, file, width)], bool(
+        file.notes
+    )
 
 
 @pytest.mark.parametrize("width", WIDTHS.values(), ids=WIDTHS)
@@ -30,6 +32,7 @@ def test_random_bundles_come_back_from_their_columns(width):
         size = max(map(width, rows)) + 2
         return [row + " " * (size - width(row)) for row in rows]
 
+    cases = []
     for _ in range(200):
         columns, expected = [], []
         for _ in range(draw.randint(2, 6)):
@@ -41,7 +44,10 @@ def test_random_bundles_come_back_from_their_columns(width):
             glosses = "".join(morph[1] for morph in morphs).replace(" ", "_")
             expected.append((form, morphs[-1][2] if morphs else "", glosses))
         lines = dict(zip(("word", "morph", "gloss", "tag"), map("".join, zip(*columns))))
-        assert aligned(**lines) == (expected, False), lines
+        cases.append((lines, expected))
+    found = best_width([lines for lines, _ in cases])
+    for lines, expected in cases:
+        assert aligned(found, **lines) == (expected, False), lines
 
 
 def test_single_spaces_are_no_columns():
