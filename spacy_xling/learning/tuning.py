@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..storage import DATA
 from ..text.arrays import UNKNOWN, Array
 from ..text.text import Text, opening
 from ..vectors.context import LEAST_USES
+from . import calibrating
 from .knowledge import Knowledge
 
 TEACHER = DATA / "teacher.bin"
@@ -30,14 +32,21 @@ ADAPT_EPOCHS, TEACH_EPOCHS = 6, 15
 HALF_TRUST = 120  # With so many corrected words, the teacher moves halfway to what they teach.
 
 
-def settle(text: Text, knowledge: Knowledge, model: Parser | None = None) -> Parser:
-    """The best parser for a corpus that opens with `text`. A `model` keeps its own vectors."""
+def settle(
+    text: Text, knowledge: Knowledge, model: Parser | None = None, *, confidence: bool = False
+) -> Parser:
+    """The best parser for a corpus that opens with `text`. A `model` keeps its own vectors.
+
+    Only with `confidence` is time spent on calibrating what has been trained.
+    """
     parser = model or Parser.bundled().fit([text, _unseen(knowledge.trees, text)])
     is_informed = knowledge.informant and knowledge.informant.teacher_for(text)
     if model and not is_informed and not len(knowledge.trees):
         return _bound(model, knowledge)
-    teacher = _teacher(parser, text, knowledge)
-    return teacher if is_informed else _student(parser, teacher, text, knowledge)
+    teacher = _told(untaught_teacher(parser, text, knowledge), text, knowledge, confidence)
+    if is_informed:
+        return teacher
+    return _apprenticed(parser, teacher, text, knowledge, confidence)
 
 
 def student(
@@ -55,9 +64,9 @@ def student(
     """
     text = opening([text], OPENING)
     if not adapt:
-        parser = _bound(parser, knowledge)
-        return corrected(parser, knowledge.trees, text) if len(knowledge.trees) else parser
-    return _student(parser, _teacher(parser, text, knowledge), text, knowledge, predicted)
+        return _told(parser, text, knowledge, confidence=True)
+    teacher = _told(untaught_teacher(parser, text, knowledge), text, knowledge, confidence=True)
+    return _apprenticed(parser, teacher, text, knowledge, confidence=True, predicted=predicted)
 
 
 def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
@@ -70,10 +79,6 @@ def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
     for tuned, original in zip(after.networks, before.networks):
         weights.blend(tuned, original, known / (known + HALF_TRUST))
     return after
-
-
-def annotated(trees: Text) -> Text:
-    return trees.take(np.flatnonzero(np.logical_or.reduceat(_is_known(trees), trees.starts[:-1])))
 
 
 def untaught_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
@@ -89,17 +94,26 @@ def untaught_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser
     return parser
 
 
-def _teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser:
-    teacher = _bound(untaught_teacher(parser, text, knowledge), knowledge)
-    return corrected(teacher, knowledge.trees, text) if len(knowledge.trees) else teacher
+def _told(parser: Parser, text: Text, knowledge: Knowledge, confidence: bool) -> Parser:
+    """Bound by the rules, and tuned on the corrected trees."""
+    parser, trees = _bound(parser, knowledge), knowledge.trees
+    if not len(trees):
+        return parser
+    learn = partial(corrected, parser, text=text)
+    return calibrating.on_trees(learn(trees), trees, learn) if confidence else learn(trees)
 
 
 def _bound(parser: Parser, knowledge: Knowledge) -> Parser:
     return replace(parser, rules=[*parser.rules, *knowledge.rules])
 
 
-def _student(
-    parser: Parser, teacher: Parser, text: Text, knowledge: Knowledge, predicted: Text | None = None
+def _apprenticed(
+    parser: Parser,
+    teacher: Parser,
+    text: Text,
+    knowledge: Knowledge,
+    confidence: bool,
+    predicted: Text | None = None,
 ) -> Parser:
     """Under noise, learn the trees that the teacher finds without it, and the corrected ones."""
     parser, trees = _bound(parser, knowledge), knowledge.trees
@@ -119,6 +133,8 @@ def _student(
         lessons += [parser.lesson(teacher.parse(trees).trees)] * max(repeats, 2)
     lesson = _discreet(Lesson.join(lessons), [text, _unseen(trees, text)])
     _train(parser, lesson, ADAPT, ADAPT_EPOCHS)
+    if confidence:
+        return calibrating.like_teacher(parser, teacher, _unseen(text, trees))
     return parser
 
 
@@ -147,8 +163,8 @@ def _piece_rows(parser: Parser) -> int:
     return PIECE_ROWS if parser.design.embed == "sum" else 0
 
 
-def _unseen(trees: Text, text: Text) -> Text:
-    return trees.without(set(text.fingerprints())) if len(trees) else trees
+def _unseen(text: Text, seen: Text) -> Text:
+    return text.without(set(seen.fingerprints())) if len(text) and len(seen) else text
 
 
 def _is_known(trees: Text) -> Array:

@@ -209,7 +209,7 @@ class Parser:
             "credits": self.credits,
             "table": self.table and self.table.to_bytes(),
             "rules": self.rules,
-            "calibration": list(self.calibration),
+            "calibration": [] if self.calibration == Calibration() else list(self.calibration),
             "stand_in": stand_in and stand_in.to_bytes(),
             "is_bundled": self.is_bundled,
         }
