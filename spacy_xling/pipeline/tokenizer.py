@@ -114,7 +114,7 @@ class Evidence:
 
     def _bears(self, rule: str) -> bool:
         margins = self.margins(rule)
-        return sum(margins) > -LEAST_AGAINST or max(margins) >= LEAST_AGAINST
+        return sum(margins) > -LEAST_AGAINST or max(margins) > 0
 
     def whole_margin(self, pattern: str) -> int:
         """How much more often what matches is one token than several."""

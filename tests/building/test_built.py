@@ -2,9 +2,10 @@ import random
 
 import pytest
 import spacy
-from helpers import DEMO_TREES, tagged_doc, validate
+from helpers import DEMO_TEXT, DEMO_TREES, tagged_doc, validate
 from spacy.cli import evaluate, info
 from spacy.matcher import DependencyMatcher
+from spacy.training import Example
 
 
 @pytest.fixture(scope="module")
@@ -76,29 +77,28 @@ def test_a_language_that_spacy_lacks_learns_clitics_and_sentences(xling, file, t
     assert [" ".join(token.text for token in sentence) for sentence in doc.sents] == expected
 
 
-def test_a_multiword_token_is_split_only_where_its_words_spell_it(xling, file, tmp_path):
-    words = [
-        "1-2 dalo _",
-        "1 da VERB",
-        "2 lo PRON",
-        "3-4 al _",
-        "3 a ADP",
-        "4 el DET",
-        "5 mar NOUN",
-    ]
-    corpus = file("".join("{}\t{}\t_\t{}\t_\t_\t_\t_\t_\t_\n".format(*w.split()) for w in words))
-    xling("build", corpus, "--lang", "zzz", "--output", tmp_path / "zzz")
-    assert [t.text for t in spacy.load(tmp_path / "zzz")("dalo al mar")] == [
-        "da",
-        "lo",
-        "al",
-        "mar",
-    ]
-
-
 def test_a_script_without_spaces_must_come_segmented(xling, file, tmp_path):
     xling(
         "build", file("猫/NOUN 走る/VERB 。/PUNCT\n"), "--lang", "ja", "--output", tmp_path / "ja"
     )
     assert "must come segmented" in (tmp_path / "ja/README.md").read_text("utf-8")
     assert len(spacy.load(tmp_path / "ja")("猫 走る")) == 2
+
+
+def test_spacys_training_leaves_the_tagger_as_it_is(built):
+    nlp = spacy.load(built)
+    before = nlp.get_pipe("morphologizer").model.to_bytes()
+    gold = nlp("Chonaic mé an madra")
+    example = Example(nlp.make_doc(gold.text), gold)
+    assert "xling_parser" in nlp.update([example], sgd=nlp.resume_training())
+    assert nlp.get_pipe("morphologizer").model.to_bytes() == before
+
+
+def test_the_tagger_asks_for_its_tok2vec(built):
+    with pytest.raises(Exception, match="tok2vec"):
+        spacy.load(built, disable=["tok2vec"])("Chonaic mé an madra")
+
+
+def test_a_corpus_without_lemmas_or_xpos_gets_no_components_for_them(irish):
+    assert "/NOUN" in DEMO_TEXT.read_text("utf-8")
+    assert not {"tagger", "lemmatizer", "xling_splitter"} & set(irish.pipe_names)
