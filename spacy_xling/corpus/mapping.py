@@ -1,5 +1,6 @@
 """Giving a block's words their universal tags."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -98,11 +99,10 @@ def _target(own: str, xpos: str, form: str, tag_map: TagMap) -> Target | None:
     by_tag, by_xpos = tag_map.of_tag(own), tag_map.mapped(xpos)
     if by_tag and by_xpos and by_xpos.upos != by_tag.upos:
         by_xpos = None
-    winner, *others = [target for target in (by_form, by_tag, by_xpos) if target] or [None]
-    for other in others:
-        if winner and other and other.feats not in ("_", winner.feats):
-            winner = Target(winner.upos, features.merge(winner.feats, other.feats))
-    return winner
+    found = [target for target in (by_form, by_tag, by_xpos) if target]
+    if not any(target.feats != "_" for target in found[1:]):
+        return found[0] if found else None
+    return Target(found[0].upos, reduce(features.merge, (target.feats for target in found)))
 
 
 def _with_features(given: str, added: str) -> str:

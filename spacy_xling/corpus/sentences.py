@@ -57,8 +57,9 @@ def group(words: Stream, file: InputFile, breaks: Breaks = Breaks.UNSURE) -> Ite
         opening, words = _peek(words)
         if _are_paragraphs(opening):
             breaks = Breaks.PARAGRAPHS
+    found = _sentences(words, file, breaks)
     total = overlong = 0
-    for sentence in _sentences(words, file, breaks):
+    for sentence in _watched(found, file) if breaks is Breaks.UNSURE else found:
         total += len(sentence)
         if len(sentence) > LONGEST_SENTENCE:
             raise file.error(sentence[0].line, TOO_LONG)
@@ -127,6 +128,18 @@ def _sentences(words: Stream, file: InputFile, breaks: Breaks) -> Iterator[list[
             yield start
         else:
             yield from _split(chain(start, run), file)
+
+
+def _watched(sentences: Iterable[list[Word]], file: InputFile) -> Iterator[list[Word]]:
+    """Point out breaks that seem to stand inside a sentence, where most start with a capital."""
+    lead_of_capitals, is_open = 0, False
+    for sentence in sentences:
+        initial = sentence[0].form[:1]
+        if is_open and initial.islower() and lead_of_capitals > 0:
+            file.note(sentence[0].line, "a sentence seems to go on after a break. Check that break")
+        lead_of_capitals += initial.isupper() - initial.islower()
+        is_open = sentence[-1].form[-1:].isalnum()
+        yield sentence
 
 
 def _split(words: Iterator[Word], file: InputFile) -> Iterator[list[Word]]:

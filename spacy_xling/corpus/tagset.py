@@ -93,7 +93,7 @@ class TagMap:
 
     @classmethod
     def load(cls, path: Path) -> "TagMap":
-        loaded, faults = cls(), []
+        loaded, faults = cls(), list[tuple[int, str]]()
         for number, line in read_lines(path):
             match = _MAP_LINE.fullmatch(line := normalize("NFC", line.strip()))
             own, upos, rest = match.groups("") if match else ("", "", "")

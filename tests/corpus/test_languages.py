@@ -8,11 +8,11 @@ from spacy_xling.corpus.reading import Reading
 from spacy_xling.errors import XlingError
 
 
-def invented(letters, seed, words=1500, skipped=0):
-    """Text whose words follow Zipf's law, less its `skipped` commonest words."""
+def invented(letters, seed, words=1500):
+    """Text whose words follow Zipf's law. Each order of the letters has its own words."""
     speller = random.Random(letters)
-    lexicon = ["".join(speller.choices(letters, k=speller.randint(2, 6))) for _ in range(2000)]
-    weights = [(rank >= skipped) / (rank + 1) for rank in range(len(lexicon))]
+    lexicon = ["".join(speller.choices(letters, k=speller.randint(3, 7))) for _ in range(2000)]
+    weights = [1 / (rank + 1) for rank in range(len(lexicon))]
     drawn = random.Random(seed).choices(lexicon, weights, k=words)
     return "".join(f"{word}\tNOUN\n" + "\n" * (at % 9 == 8) for at, word in enumerate(drawn))
 
@@ -26,8 +26,8 @@ def test_another_language_stops_the_run_and_is_named(file, letters, words):
     assert len(Reading().side_corpus(*paths).text()) == 3000 + words
 
 
-def test_a_genre_without_the_common_words_passes(file):
-    story, glossary = invented("aeibcdhnrs", 1), invented("aeibcdhnrs", 2, skipped=300)
+def test_a_genre_with_other_words_and_the_same_spelling_passes(file):
+    story, glossary = invented("aeibcdhnrs", 1), invented("srnhdcbiea", 2)
     assert len(Corpus([file(story, "story.tsv"), file(glossary, "glossary.tsv")]).text()) == 3000
 
 

@@ -27,6 +27,11 @@ def test_one_stray_blank_line_does_not_make_two_sentences(forms, caplog):
     assert "split at final punctuation (25 in all)" in caplog.text
 
 
+def test_a_blank_line_inside_a_sentence_is_pointed_out(forms, caplog):
+    forms("\n\n".join(map(tagged, ["Nuacht", "Tá sé", "mór .", *STORY])))
+    assert "line 6: a sentence seems to go on after a break. Check that break (1 in" in caplog.text
+
+
 def test_given_sentences_keep_their_inner_stops(forms):
     story = ["Dr . Who .", *STORY]
     assert forms("\n\n".join(map(tagged, story))) == " // ".join(story)

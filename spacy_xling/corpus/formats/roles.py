@@ -103,7 +103,7 @@ def _header(rows: list[Row], file: InputFile) -> tuple[int, list[str]]:
         if any(map(file.tag_map.names, cells)):
             break
     titles = 0
-    while titles + 1 < len(rows) and _is_title(*rows[titles : titles + 2], file):
+    while titles + 1 < len(rows) and _is_title(rows[titles], rows[titles + 1], file):
         titles += 1
     return titles, []
 
@@ -140,7 +140,7 @@ def _named(header: list[str], width: int, file: InputFile, line: int) -> Roles:
     return roles
 
 
-def _guessed(header: list[str], columns: list[Sequence[str]], file: InputFile) -> Roles:
+def _guessed(header: list[str], columns: Sequence[Sequence[str]], file: InputFile) -> Roles:
     """The word's and the tag's columns, if the header names them or only one choice makes sense."""
     word, tag = _find(HEADINGS["word"], header, {}), _find(TAG_HEADINGS, header, {})
     if word is not None and tag is not None:
@@ -168,7 +168,7 @@ def _add_headed(roles: Roles, header: list[str]) -> None:
             roles[role] = place
 
 
-def _add_evident(roles: Roles, columns: list[Sequence[str]]) -> None:
+def _add_evident(roles: Roles, columns: Sequence[Sequence[str]]) -> None:
     """Give roles to the columns whose cells leave no doubt."""
     forms = columns[roles["word"]]
     tests: dict[str, Callable[[Sequence[str]], bool]] = {
