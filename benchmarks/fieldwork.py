@@ -1,10 +1,10 @@
 """Guessed tags, features from glosses, and the readers of linguists' files."""
 
 import re
-import time
-import tracemalloc
+import resource
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -101,26 +101,27 @@ def enlarge(path: Path, larger: Path) -> None:
 
 
 def cost(path: Path) -> tuple[float, float]:
-    """Processor seconds to read the file; and the peak in MB, in a second, traced reading."""
-    start = time.process_time()
+    """Processor seconds to read the file, and the MB that it adds to the peak of memory."""
+    before = resource.getrusage(resource.RUSAGE_SELF)
     sum(1 for _ in Corpus([path]).chunks())
-    seconds = time.process_time() - start
-    tracemalloc.start()
-    sum(1 for _ in Corpus([path]).chunks())
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return seconds, peak / 1e6
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    return after.ru_utime - before.ru_utime, (after.ru_maxrss - before.ru_maxrss) / 1000
+
+
+def apart(job: Callable[..., Any], *arguments: Path) -> Any:
+    """In a process of its own, so that no other job has raised its peak."""
+    with ProcessPoolExecutor(1) as executor:
+        return executor.submit(job, *arguments).result()
 
 
 def scaling(path: Path) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
-        enlarge(path, larger := Path(folder, path.name))
-        counts(path)  # Imports are no part of the cost.
-        seconds, peaks = zip(cost(path), cost(larger))
+        apart(enlarge, path, larger := Path(folder, path.name))
+        seconds, peaks = zip(apart(cost, path), apart(cost, larger))
     return {
         "MB": path.stat().st_size / 1e6,
         "Seconds, once and ten times": [f"{value:.2f}" for value in seconds],
-        "Peak MB": peaks,
+        "Added MB of memory": peaks,
     }
 
 
@@ -139,8 +140,8 @@ def main() -> None:
     tables = {
         "Guessed tags": guessed,
         "Glosses, LAS": glossed,
-        "Files": {path.name: counts(path) for path in paths},
         "Ten times the size": {path.name: scaling(path) for path in largest},
+        "Files": {path.name: counts(path) for path in paths},
     }
     common.publish("fieldwork", tables)
 

@@ -15,7 +15,7 @@ FILES = {
     "agricolamz/**/zilo_test.flextext": (71, 557, 87),
     "sylvainloiseau/**/tuwariInterlinear.xml": (15, 125, 8),
     "acoli-repo/**/017_Axiska*.txt": (325, 3071, 259),
-    "sylvainloiseau/**/kakabe.txt": (545, 8359, 263),
+    "sylvainloiseau/**/kakabe.txt": (545, 8359, 283),
     "sigmorphon/**/usp-dev-track2-uncovered": (232, 1141, 2),
     "langdoc/**/kpv_izva*.eaf": (23, 281, 53),
     "cidles/**/example.eaf": (15, 97, 1),

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -32,7 +33,10 @@ def fit(file: InputFile) -> bool:
 def read(file: InputFile) -> Iterator[Sentence]:
     import openpyxl
 
-    data = io.BytesIO(file.stream().read(xml_tree.LARGEST))
+    data = io.BytesIO()  # A zip file is read from its end, and a pipe cannot seek.
+    for run in iter(partial(file.stream().read, xml_tree.RUN), b""):
+        if data.tell() + data.write(run) > xml_tree.LARGEST:
+            raise XlingError(f"{file.origin}: {xml_tree.TOO_LARGE}")
     with _as_damage(file):
         merges = _checked(zipfile.ZipFile(data), file)
         with warnings.catch_warnings(action="ignore"):  # Of styles that it does not know.

@@ -44,7 +44,8 @@ def refuse(file: InputFile) -> None:
         if head.startswith(start) and sign in head:
             raise XlingError(f"{file.origin} is {name}, which we do not read. {remedy}")
     root = xml_tree.root_name(file.head)
-    if root and not _has_tagged_text(file.head):
+    is_word = re.match(rb"<[^<>\s]+>[/_|\\\t ,;]\w", head)  # As <unk>/X is.
+    if root and not is_word and not _has_tagged_text(file.head):
         name, remedy = _ROOTS.get(root, (f"XML that starts with <{root}>", _AS_TABLE))
         raise XlingError(f"{file.origin} is {name}. We read FLEx's and ELAN's XML alone. {remedy}")
 

@@ -37,3 +37,7 @@ def test_a_file_is_named_for_what_it_is(data, message):
 def test_tagged_text_inside_markup_is_no_xml_to_refuse(body):
     text = f'<?xml version="1.0"?>\n<doc>\n<s id="1">\n{body}\n</s>\n</doc>\n'
     assert tagged(read(text)) == ["mi/PRON go/VERB"]
+
+
+def test_a_first_word_in_angle_brackets_is_no_xml():
+    assert tagged(read("<unk>/X\n")) == ["<unk>/X"]
