@@ -1,7 +1,8 @@
-"""Learning from corrected trees, confidence, and the choice of what to correct."""
+"""Rules, confidence, and the choice of what to correct."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,63 +10,64 @@ import numpy as np
 from spacy_xling.annotation import suggesting
 from spacy_xling.corpus.scores import Comparison
 from spacy_xling.learning import tuning
+from spacy_xling.learning.knowledge import Knowledge
 from spacy_xling.parser.parser import Parser
 from spacy_xling.text.arrays import Array
 from spacy_xling.text.text import Text
 
-from . import peers
-from .common import Score, blank, files, mean, publish, read, score, stored, targets
+from . import rounds, rule_picking
+from .common import Score, blank, mean, publish, score, spare, stored, targets
 
-LANGUAGES = ("ga", "cy", "mr", "mt", "hu", "sme", "myv", "ta", "te", "eu", "wo")
-SIZES, PEER_SIZES = (0, 5, 20, 50, 100, 200, 400), (20, 50, 100, 200, 400)
-RANDOM_DRAWS = 3
-
-
-@cache
-def spare(lang: str) -> Text:
-    """The release 2.15 trees outside the test file."""
-    trees = read(a for a in files("target", lang, test=False) if "/r2.15/" in a.path)
-    return trees.without(set(targets()[lang].fingerprints())).without_feats()
+WITH_SPARE_TREES = ("ga", "cy", "mr", "mt", "hu", "sme", "myv", "ta", "te", "eu", "wo")
+RULES, TREES = 10, 20
+BATCHES, RANDOM_DRAWS = (20, 50), 3
+POOL = 20_000  # Words to choose sentences from.
 
 
-@cache
-def settled(lang: str) -> Parser:
-    """What `build` makes of the spare text, before any trees."""
-    return tuning.settle(Parser.bundled(), blank(spare(lang)))
+def teacher_for(text: Text) -> Parser:
+    return tuning.untaught_teacher(Parser.bundled().fit([text]), text, Knowledge())
 
 
-def ours(lang: str, trees: Text) -> Score:
-    parser, gold = settled(lang), targets()[lang]
-    if len(trees):
-        parser = tuning.teach(parser, trees, blank(spare(lang)))
-    return score(gold, parser.parse(blank(gold)).trees)
-
-
-def with_spacy(lang: str, size: int) -> Score:
-    nlp, trees = peers.untrained_spacy(["POS", "NORM", "SUFFIX"]), spare(lang).spread(size)
-    words = np.clip(30 * len(trees), 15_000, 80_000)
-    peers.train_spacy(nlp, [peers.examples_of(trees, nlp.vocab)], np.inf, words)
-    return score(targets()[lang], peers.parse_spacy(nlp, blank(targets()[lang])))
-
-
-def with_udpipe(lang: str, size: int) -> Score:
-    model = peers.train_udpipe(f"{lang}-{size}", peers.to_conllu(spare(lang).spread(size)), "")
-    return score(targets()[lang], peers.parse_udpipe(model, blank(targets()[lang])))
-
-
-def peer_curves() -> dict[str, dict[int, Score]]:
-    systems = {"spaCy": with_spacy, "UDPipe": with_udpipe}
-    jobs = {
-        f"{name}-{size}-{lang}": partial(system, lang, size)
-        for size in PEER_SIZES
-        for name, system in systems.items()
-        for lang in LANGUAGES
+def with_rules(lang: str) -> dict[str, Score]:
+    """Rules and trees come from a test file's odd sentences, and are scored on its even ones."""
+    gold = targets()[lang]
+    known, unknown = (gold.take(range(first, gold.sentence_count, 2)) for first in (0, 1))
+    text, trees = blank(gold), known.spread(TREES)
+    trees = replace(blank(trees), heads=trees.heads, deprels=trees.deprels)
+    rules = rule_picking.pick(known, teacher_for(text), blank(known), RULES)
+    conditions = {
+        "Neither": Knowledge(),
+        f"{RULES} rules": Knowledge(rules=rules),
+        f"{TREES} trees": Knowledge(trees=trees),
+        "Both": Knowledge(trees=trees, rules=rules),
     }
-    found = stored("peer-curves", jobs)
     return {
-        name: {n: mean(found[f"{name}-{n}-{lang}"] for lang in LANGUAGES) for n in PEER_SIZES}
-        for name in systems
+        name: score(unknown, tuning.settle(text, knowledge).parse(blank(unknown)).trees)
+        for name, knowledge in conditions.items()
     }
+
+
+def calibration_error(chances: Array, is_right: Array) -> float:
+    """The expected calibration error over ten bins of equal width."""
+    bins = (10 * chances).astype(int).clip(max=9)
+    return float(np.abs(np.bincount(bins, chances - is_right)).sum() / len(bins))
+
+
+def confidence(lang: str, tree_count: int = 0) -> dict[str, list[float]]:
+    """For heads and for arcs: the error, and how many are right in the surer half."""
+    gold = targets()[lang]
+    knowledge = Knowledge(trees=spare(lang).spread(tree_count)) if tree_count else Knowledge()
+    parser = tuning.settle(blank(gold), knowledge, confidence=True)
+    parse = parser.parse(blank(gold), confidence=True)
+    comparison, found = Comparison.of(gold, parse.trees), {}
+    for name, chances, is_right in (
+        ("HeadConfidence", parse.confidence, comparison.heads),
+        ("ArcConfidence", parse.arc_confidence, comparison.arcs),
+    ):
+        chances, is_right = chances[comparison.scored], is_right[comparison.scored]
+        surer = np.argsort(-chances, kind="stable")[: len(chances) // 2]
+        found[name] = [calibration_error(chances, is_right), float(is_right[surer].mean())]
+    return found
 
 
 def first_words(trees: Text, order: Iterable[int], words: int) -> Text:
@@ -79,64 +81,64 @@ def first_words(trees: Text, order: Iterable[int], words: int) -> Text:
     return trees.take(chosen)
 
 
-def strategies(lang: str, size: int) -> dict[str, Score]:
-    """Each strategy gets as many words as `size` average sentences have."""
-    trees = spare(lang)
-    parsed, confidence = settled(lang).parse(blank(trees), confidence=True)
-    assert confidence is not None
-    orders: dict[str, list[Any]] = {
-        "Random": [
-            np.random.default_rng(k).permutation(trees.sentence_count) for k in range(RANDOM_DRAWS)
-        ],
-        "Least confident": [
-            np.argsort(np.add.reduceat(confidence, trees.starts[:-1]) / trees.lengths)
-        ],
-        "`suggest`": [suggesting.rank(parsed, confidence, set())],
-    }
-    words = size * len(trees) // trees.sentence_count
+def orders(text: Text, teacher: Parser) -> dict[str, list[Iterable[int]]]:
+    """Ways to rank the sentences, each with one draw or more."""
+    parser = tuning.settle(text, Knowledge(), confidence=True)
+    trees, head_chances, arc_chances, _ = parser.parse(text, confidence=True)
+    members = (replace(teacher, networks=[network]) for network in teacher.networks)
+    agreement = np.mean([Comparison.of(trees, m.complete(text)).arcs for m in members], axis=0)
+    count = text.sentence_count
     return {
-        name: mean(ours(lang, first_words(trees, order, words)) for order in found)
-        for name, found in orders.items()
+        "`suggest`": [suggesting.rank(trees, arc_chances, set())],
+        "With doubt about heads alone": [suggesting.rank(trees, head_chances, set())],
+        "With the disagreement of the teacher's members": [
+            suggesting.rank(trees, agreement, set())
+        ],
+        "With equal doubt about all": [suggesting.rank(trees, np.zeros(len(text)), set())],
+        "Random": [np.random.default_rng(k).permutation(count) for k in range(RANDOM_DRAWS)],
     }
 
 
-def calibration(confidence: Array, is_right: Array) -> float:
-    """The expected calibration error over ten bins of equal width."""
-    bins = (10 * confidence).astype(int).clip(max=9)
-    return float(np.abs(np.bincount(bins, confidence - is_right)).sum() / len(bins))
+def choices(lang: str) -> dict[str, list[float]]:
+    """The teacher's LAS after each batch: as many words as so many average sentences have."""
+    pool, gold = spare(lang), targets()[lang]
+    pool = pool.spread(pool.sentence_count * POOL // len(pool))
+    text = blank(pool)
+    teacher = teacher_for(text)
+
+    def after(order: Iterable[int]) -> list[float]:
+        order = list(order)
+        batches = (first_words(pool, order, n * len(pool) // pool.sentence_count) for n in BATCHES)
+        taught = (tuning.corrected(teacher, batch, text) for batch in batches)
+        return [score(gold, parser.parse(blank(gold)).trees)[1] for parser in taught]
+
+    return {name: mean(map(after, draws)) for name, draws in orders(text, teacher).items()}
 
 
-def confidence_figures() -> dict[str, Any]:
-    found = []
-    for gold in targets().values():
-        parse = tuning.settle(Parser.bundled(), blank(gold)).parse(blank(gold), confidence=True)
-        assert parse.confidence is not None
-        comparison = Comparison.of(gold, parse.trees)
-        found.append((parse.confidence[comparison.scored], comparison.heads[comparison.scored]))
-    halves = (right[np.argsort(-sure, kind="stable")[: len(right) // 2]] for sure, right in found)
-    return {
-        "UAS of the surest half": 100 * mean(half.mean() for half in halves),
-        "Calibration error, mean of languages": f"{mean(calibration(*pair) for pair in found):.3f}",
-        "Calibration error, pooled": f"{calibration(*map(np.concatenate, zip(*found))):.3f}",
-    }
+def means(folder: str, job: Any, languages: Iterable[str]) -> dict[str, Any]:
+    """The mean over languages of each figure that the job returns."""
+    results = list(stored(folder, {lang: partial(job, lang) for lang in languages}).values())
+    return {name: mean(result[name] for result in results) for name in results[0]}
 
 
 def main() -> None:
-    curve = {n: mean(ours(lang, spare(lang).spread(n)) for lang in LANGUAGES) for n in SIZES}
-    curves = {"spacy_xling": curve} | peer_curves()
-    chosen = {size: [strategies(lang, size) for lang in LANGUAGES] for size in (20, 50)}
+    chances = {
+        "no trees": means("confidence", confidence, targets()),
+        "100 trees": means("confidence-100", partial(confidence, tree_count=100), WITH_SPARE_TREES),
+    }
     tables = {
-        "Mean UAS/LAS by number of trees": {
-            name: {str(size): value for size, value in row.items()} for name, row in curves.items()
+        "Rules, 23 targets": {"UAS/LAS": means("rules", with_rules, targets())},
+        "Confidence": {
+            f"{name}, {taught}": {"Error": f"{error:.3f}", "Right in the surer half": 100 * right}
+            for taught, figures in chances.items()
+            for name, (error, right) in figures.items()
         },
-        "Choosing sentences, at equal words": {
-            name: {
-                f"{size} sentences": mean(row[name] for row in rows)
-                for size, rows in chosen.items()
-            }
-            for name in chosen[20][0]
+        "Choosing sentences: LAS at equal words": {
+            name: {f"{size} sentences": las for size, las in zip(BATCHES, row)}
+            for name, row in means("choices", choices, WITH_SPARE_TREES).items()
         },
-        "Confidence, 23 targets": {name: {"Figure": x} for name, x in confidence_figures().items()},
+        "Three rounds, played with gold trees": {lang: rounds.play(lang) for lang in ("bm", "wo")},
+        "Seconds, with 50,000 words": rounds.timings(),
     }
     publish("corrections", tables)
 

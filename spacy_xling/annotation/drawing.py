@@ -52,7 +52,7 @@ def draw(tree: Text) -> Drawing:
     ]
     heads = tree.head_positions
     xs = _centres(widths, heads, deprels)
-    width, is_rtl = int(xs[-1] + max(widths[-1], 48) // 2), _is_rtl("".join(forms))
+    width, is_rtl = int(xs[-1] + max(widths[-1], 48) // 2), is_right_to_left("".join(forms))
     if is_rtl:
         xs = width - xs
 
@@ -94,6 +94,6 @@ def _cells(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
 
 
-def _is_rtl(text: str) -> bool:
+def is_right_to_left(text: str) -> bool:
     classes = [unicodedata.bidirectional(letter) for letter in text]
     return classes.count("R") + classes.count("AL") > classes.count("L")

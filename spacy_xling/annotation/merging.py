@@ -111,7 +111,7 @@ def _replacements(
         sent_ids[tree] = _free_id([trees[tree].sent_id, *offer.sent_ids], taken_ids)
         taken_ids.add(sent_ids[tree])
 
-    replacements = {}
+    replacements: dict[int, str] = {}
     for offer, chosen in placements:
         replacements |= dict.fromkeys(offer.places, "")
         for tree in chosen:

@@ -78,7 +78,7 @@ def conllu(
     chunks = _plain_text(corpus, model, knowledge, lines) if raw else corpus.chunks()
     will_learn = bool(not model or knowledge.informant or len(knowledge.trees))
     blocks, chunks = streaming.look_ahead(chunks, corpus.tag_map, will_learn)
-    settled = settle(blocks, knowledge, model)
+    settled = settle(blocks, knowledge, model, confidence=confidence)
     parser, guesser, corrections = settled.parser, settled.guesser, settled.knowledge.corrections
 
     annotator = Annotator(parser, guesser, settled.knowledge.trees, keep_heads, confidence)

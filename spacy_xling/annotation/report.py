@@ -16,7 +16,7 @@ from ..sources import ngrams
 from ..text.arrays import UNKNOWN
 from ..text.text import Text
 from . import merging, patterns
-from .drawing import draw
+from .drawing import draw, is_right_to_left
 from .sample import Sample
 
 MOST_WORDS = 100_000
@@ -156,7 +156,7 @@ def _scores_on(corrected: Text, sample: Sample) -> dict[str, Comparison]:
 
 
 def _as_code(rule: str) -> Markup:
-    """Each part is set apart, so that a right-to-left word cannot turn the arrow round."""
-    parts = re.split(r"(=\*?|\s+)", rule)
-    isolated = (part if part.isascii() else Markup("<bdi>{}</bdi>").format(part) for part in parts)
+    """A right-to-left word is set apart, so that it cannot turn the arrow round."""
+    parts = re.split(r"([ -~]+)", rule)
+    isolated = (Markup("<bdi>{}</bdi>").format(p) if is_right_to_left(p) else p for p in parts)
     return Markup("<code>{}</code>").format(Markup("").join(isolated))

@@ -44,7 +44,7 @@ class Sample:
         rest = reading.corpus(inputs, untagged=True).blocks()
         blocks = up_to(size, rest)
         corpus_words = sum(map(len, blocks)) + sum(map(len, rest))
-        settled = settle(blocks, knowledge, model)
+        settled = settle(blocks, knowledge, model, confidence=True)
         report_guesses(settled.guesses)
 
         given, corrected = Text.join([block.trees() for block in blocks]), settled.knowledge.trees

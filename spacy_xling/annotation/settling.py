@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from ..building import loading
 from ..corpus.block import Block
 from ..learning import tuning
@@ -48,18 +46,23 @@ class Settled:
         return self.knowledge.review(self.untaught, self.text, counts, words)
 
 
-def settle(blocks: Sequence[Block], knowledge: Knowledge, model_name: str | None) -> Settled:
+def settle(
+    blocks: Sequence[Block], knowledge: Knowledge, model_name: str | None, *, confidence: bool
+) -> Settled:
     """The opening's blocks get their missing tags on the way."""
     model = loading.load_parser(model_name) if model_name else None
     guesser = knowledge.guesser(_opening(blocks))
-    guesses = sum(np.count_nonzero(block.tags == UNKNOWN) for block in blocks)
+    guesses = sum(int((block.tags == UNKNOWN).sum()) for block in blocks)
     for block in blocks:
         block.set_tags(guesser(block.text))
     text = _opening(blocks)
     knowledge = knowledge.beside(text, guesser)
     if model:
         _warn_if_foreign(model, str(model_name), text)
-    parser = tuning.settle(text, knowledge, model) if len(text) else model or Parser.bundled()
+    if len(text):
+        parser = tuning.settle(text, knowledge, model, confidence=confidence)
+    else:
+        parser = model or Parser.bundled()
     return Settled(text, guesser, guesses, knowledge, model, parser)
 
 

@@ -52,7 +52,7 @@ class Annotator:
     confidence: bool = False
 
     def __call__(self, block: Block) -> Annotated:
-        if guesses := np.count_nonzero(block.tags == UNKNOWN):
+        if guesses := int((block.tags == UNKNOWN).sum()):
             block.set_tags(self.guesser(block.text))
         is_marked = marks.corrected_in(block)
         text = with_trees_of(self.corrected, self._given(block, is_marked), same_tags=True)

@@ -88,7 +88,8 @@ class Corrections:
     def _superseded(self) -> Array:
         """Name the trees that conflict. Of two with the same words and ID, the later counts."""
         is_superseded = np.zeros(len(self.sentences), bool)
-        keys, latest, conflicts = self.text.fingerprints(), {}, []
+        keys, conflicts = self.text.fingerprints(), []
+        latest: dict[str, int] = {}
         for new in np.flatnonzero(is_annotated(self.text)).tolist():
             old, latest[keys[new]] = latest.get(keys[new]), new
             if old is None:

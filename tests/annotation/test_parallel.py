@@ -45,3 +45,9 @@ def test_a_cluster_makes_up_for_a_lost_worker(cluster, tmp_path):
 def test_a_lost_local_worker_is_reported():
     with pytest.raises(XlingError, match="worker died"):
         list(parallel.mapper(2)(os._exit, [1]))
+
+
+def test_a_cluster_without_this_version_gets_a_message(cluster, monkeypatch):
+    monkeypatch.setattr(parallel, "__version__", "another")
+    with pytest.raises(XlingError, match="lacks spacy_xling"):
+        list(parallel.mapper(1, cluster)(abs, [1]))

@@ -112,7 +112,7 @@ def test_fixed_and_corrected_arcs_stay_and_may_contradict_a_rule(told, file):
     assert told("parse", DEMO_TREES, "--keep-heads", *rules)[0] == GOLD
     output, messages = told("parse", DEMO_TREES, "--trees", DEMO_TREES, *rules)
     assert rows(output) == rows(GOLD)
-    assert re.findall(r"line (\d): .* contradicted .* line (\d+);", messages) == [("1", "6")]
+    assert re.findall(r"line (\d): .* contradicted .*? line (\d+);", messages) == [("1", "6")]
 
 
 def test_the_parsers_own_subject_gives_way(parser):
