@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..corpus.paths import File, Files, as_path, as_paths
 from ..corpus.reading import Reading
@@ -15,7 +16,9 @@ from . import accounts
 from . import rules as rule_file
 from .accounts import Account
 from .corrections import Corrections
-from .informant import Informant
+
+if TYPE_CHECKING:  # It imports all of training, which would slow every command's start.
+    from .informant import Informant
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Knowledge:
     trees: Text = field(default_factory=lambda: Text.join([]))  # Corrected. They may be partial.
     rules: Sequence[str] = ()
     credits: Sequence[Credit] = ()  # Of the trees.
-    informant: Informant | None = None  # The encoder, with its teacher and tagger.
+    informant: "Informant | None" = None  # The encoder, with its teacher and tagger.
     corrections: Corrections = field(default_factory=Corrections)  # The trees, as in their files.
     rule_places: Sequence[str] = ()
     paths: Sequence[Path] = ()  # All that was read, which no output may replace.
@@ -54,6 +57,8 @@ class Knowledge:
             corrections = Corrections.read(corpus)
             known = replace(known._with(corrections), credits=credits_of(corpus.paths))
         if encoder or encoder_path or teacher:
+            from .informant import Informant
+
             informant = Informant.load(as_path(teacher), as_path(encoder_path))
             known = replace(known, informant=informant)
         return known
