@@ -29,7 +29,7 @@ def pick(gold: Text, parser: Parser, text: Text, count: int) -> list[str]:
         # The gains overlook the arcs that would give way, so the best few are tried in earnest.
         tried = {}
         for rule in sorted(gains, key=gains.__getitem__, reverse=True)[:TRIED]:
-            trees, _ = binding.bind([*rules, rule], text, own, parser.grammar, parser.complete)
+            trees, _ = binding.bind([*rules, rule], text, own, parser.grammar)
             tried[rule] = Comparison.of(gold, trees)
         worth = {r: c.arcs[c.scored].sum() - CAUTION * r.count("=") for r, c in tried.items()}
         rule = max(worth, key=worth.__getitem__)

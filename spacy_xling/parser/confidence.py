@@ -47,14 +47,12 @@ class Calibration(NamedTuple):
 
     def chances(self, evidence: Evidence, trees: Text, ruled: Ruled | None) -> tuple[Array, Array]:
         """That each head is right, and that head and relation both are."""
-        own = ruled.own if ruled else trees
         head_weights, label_weights = self._weights
-        head = _logistic(_head_clues(own, evidence) @ head_weights)
+        head = _logistic(_head_clues(trees, evidence) @ head_weights)
         label = _logistic(_label_clues(evidence) @ label_weights)
-        label[_has_one_label(own)] = 1
+        label[_has_one_label(trees)] = 1
         if ruled:
-            gave_way = ~are_equal(own.deprels, trees.deprels)
-            head = np.where(own.heads == trees.heads, head, SECOND_CHANCE * (1 - head))
+            gave_way = ~are_equal(ruled.own.deprels, trees.deprels)
             label = np.select([ruled.is_bound, gave_way], [RULE_CHANCE, SECOND_CHANCE], label)
         return head, head * label
 

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from ..text.arrays import Array
-from ..text.column import normalise
+from ..text.column import Column, normalise
 from ..text.text import Text
 from ..text.ud import UPOS, universal
 
@@ -32,9 +30,13 @@ class Condition(NamedTuple):
         """For each of these positions."""
         test = _test(self.name, self.pattern)
         if self.name == "upos":
-            return np.array([test(tag) for tag in UPOS])[trees.tags[words]]
-        field = "deprels" if self.name == "deprel" else COLUMNS.get(self.name, "feats")
-        return getattr(trees, field)[words].map(test, bool)
+            column = Column(list(UPOS), trees.tags)
+        else:
+            field = "deprels" if self.name == "deprel" else COLUMNS.get(self.name, "feats")
+            column = getattr(trees, field)
+        if len(column.values) > len(words):  # Only the values that these words have are tested.
+            return column[words].map(test, bool)
+        return Column(column.values, column.ids[words]).map(test, bool)
 
 
 class Rule(NamedTuple):
