@@ -75,10 +75,7 @@ class Parser:
 
     @classmethod
     def bundled(cls) -> "Parser":
-        parser = cls.load(DATA / FILE_NAME)
-        design = replace(parser.design, constrained=True)
-        stand_in = parser.stand_in and replace(parser.stand_in, design=design)
-        return replace(parser, design=design, stand_in=stand_in)
+        return cls.load(DATA / FILE_NAME)
 
     def copy(self, labels: Iterable[str] = (), piece_rows: int = 0) -> "Parser":
         """A copy to train. It also has these labels and, if it had none, rows for word pieces.
