@@ -1,6 +1,7 @@
 """Results go to a file whole or not at all, and never over an input."""
 
 import gzip
+import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,6 +13,8 @@ from .. import storage
 from ..errors import XlingError
 from . import files
 from .chunks import block_of
+
+log = logging.getLogger(__name__)
 
 
 def protect(output: Path | None, *inputs: Path | None) -> None:
@@ -64,6 +67,7 @@ def write_corpus(output: Path | None, conllu: Iterable[bytes]) -> None:
     if output and output.suffix.lower() == ".spacy":
         from .formats import docbin
 
+        log.info("%s is a DocBin, which holds no comments and no MISC", output)
         blocks = (block_of(piece) for piece in conllu if piece)
         if first := next(blocks, None):
             conllu = [docbin.write(chain([first], blocks))]

@@ -1,5 +1,6 @@
 """Reading a file of rules, and naming the mistakes in it."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from ..parser.rule import CONDITION, NAMES, Condition, Rule
 from ..text.text import Text
 from ..text.ud import RELATIONS, UPOS, universal
 from . import relations
+
+log = logging.getLogger(__name__)
 
 EXAMPLE = "upos=NOUN Case=Dat -> iobj"
 ONE_VALUE = "A condition has one value, in which * is a wildcard."
@@ -46,6 +49,8 @@ def read(path: Path) -> tuple[list[str], list[str]]:
             mistakes.append(str(XlingError.at(path, number, str(mistake))))
     if mistakes:
         raise XlingError("\n".join(mistakes))
+    if not rules:
+        log.warning("%s has no rules", path)
     return rules, places
 
 
