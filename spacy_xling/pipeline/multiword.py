@@ -67,14 +67,17 @@ class Splitter:
         return storage.pack(KIND, self.expander.pack()) if self.expander else b""
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Splitter":
-        self.expander = storage.unpack(KIND, data, "The splitter's model", Expander.unpack)
-        return self
+        return self._unpack(data, "The splitter's data")
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         storage.write_bytes(Path(path) / FILE_NAME, self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Splitter":
-        return self.from_bytes((Path(path) / FILE_NAME).read_bytes())
+        return self._unpack((Path(path) / FILE_NAME).read_bytes(), Path(path) / FILE_NAME)
+
+    def _unpack(self, data: bytes, origin: object) -> "Splitter":
+        self.expander = storage.unpack(KIND, data, origin, Expander.unpack)
+        return self
 
 
 def _is_annotated(doc: Doc) -> bool:

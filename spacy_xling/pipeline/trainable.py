@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 from spacy.lang.lex_attrs import word_shape
 from spacy.tokens import Doc
+from thinc.api import Model, NumpyOps
 
 from ..compiled import one_blas_thread
-from ..nn.base import Layer, layer
+from ..errors import XlingError
+from ..nn.base import Layer
 from ..nn.batch import ABSENT, Batch
 from ..nn.bits import Bits
 from ..nn.hashed import Hashed
@@ -24,6 +26,19 @@ from ..text.spellings import Spellings
 from .visible import Visible
 
 
+class CheckedModel(Model):
+    """thinc stores no checksum. But the hashed rows start random, so zeros there are damage."""
+
+    __slots__ = ()
+
+    def from_dict(self, stored: dict[str, Any]) -> "CheckedModel":
+        super().from_dict(stored)
+        is_zero = self.layers[0].layers[0].get_param("H").ravel() == 0
+        if (is_zero[1:] & is_zero[:-1]).any():
+            raise XlingError("The weights of a tagger are damaged. Copy or build it again.")
+        return self
+
+
 def Tagger(*, width: int, rows: int, encoder: Sequence[int | str], by_sentence: bool) -> Layer:
     """Docs -> a row of label scores for each token
 
@@ -31,10 +46,11 @@ def Tagger(*, width: int, rows: int, encoder: Sequence[int | str], by_sentence: 
     """
     random = np.random.default_rng(0)
     embed = Hashed(random, rows=rows, width=width), Bits(random, width=width, scale=0.01)
-    return layer(
+    return CheckedModel(
         "tagger",
         forward,
-        dict.fromkeys("Wb"),
+        params=dict.fromkeys("Wb"),
+        ops=NumpyOps(use_blis=False),
         layers=[Trunk(random, *embed, width=width, stack=encoder)],
         dims={"nO": None, "nI": width},
         attrs={"by_sentence": by_sentence},

@@ -13,7 +13,7 @@ from ..text.arrays import Array, starts_of
 from .embedding import LEAST
 
 BREAK = "\t"  # Between the words of a result.
-MOST_EDITS = 3000
+MOST_ENDS, MOST_EDITS = 1000, 3000
 LEAST_EXPECTED = 0.05  # Of a front and a back that were never seen together.
 _BASE = 0x2545F4914F6CDD1D
 
@@ -58,13 +58,17 @@ def choose(seen: Mapping[Edit, int]) -> list[Edit]:
         if not edit.is_whole:
             fronts[edit[:2]] += count
             backs[edit[2:4]] += count
+    common_fronts, common_backs = (
+        {end for end, count in ends.most_common(MOST_ENDS) if count >= LEAST}
+        for ends in (fronts, backs)
+    )
     weights = {edit: float(n) for edit, n in seen.items() if edit.is_whole and n >= LEAST}
     total = fronts.total()
-    recurring = ([end for end, n in ends.items() if n >= LEAST] for ends in (fronts, backs))
-    for front, back in product(*recurring):
-        weight = seen.get((*front, *back, False), 0) + fronts[front] * backs[back] / total  # type: ignore[call-overload]
+    for front, back in product(common_fronts, common_backs):
+        edit = Edit(*front, *back)
+        weight = seen.get(edit, 0) + fronts[front] * backs[back] / total
         if weight >= LEAST_EXPECTED:
-            weights[Edit(*front, *back)] = weight
+            weights[edit] = weight
     others = sorted(weights.keys() - {KEEP, LOWER}, key=lambda edit: (-weights[edit], edit))
     return [KEEP, LOWER, *sorted(others[:MOST_EDITS])]
 

@@ -17,6 +17,7 @@ from .edits import Edit, Matcher, Options
 from .embedding import ABSENT, LEAST, Embedding, Keys
 
 MOST_STEMS = 8000
+WORDS_AT_A_TIME = 5000  # Each has dozens of options.
 LENGTHS = 6  # Longer stems count as this long.
 NEGLIGIBLE = 1e-3  # A smaller gradient is not worth a step.
 
@@ -39,11 +40,16 @@ class Rewriter:
 
     def __call__(self, X: Array, forms: Column) -> Array:
         """The number of each word's edit."""
-        options = self.matcher(forms.values)
-        rows = self.rows(options, self.stems.rows(options.stems))
-        places, starts = select(options.starts, forms.ids)
-        scores = _scores(X, self.embedding.weights, rows, places, starts)
-        return options.edits[places[_best(scores, starts)]]
+        best = np.empty(len(X), int)
+        for start in range(0, len(X), WORDS_AT_A_TIME):
+            words = np.arange(start, min(start + WORDS_AT_A_TIME, len(X)))
+            some = forms[words]
+            options = self.matcher(some.values)
+            rows = self.rows(options, self.stems.rows(options.stems))
+            places, starts = select(options.starts, some.ids)
+            scores = _scores(X[words], self.embedding.weights, rows, places, starts)
+            best[words] = options.edits[places[_best(scores, starts)]]
+        return best
 
     @cached_property
     def matcher(self) -> Matcher:

@@ -1,7 +1,12 @@
+import shutil
+
+import pytest
 import spacy
 from helpers import demo_docs
 from spacy.tokens import Doc
 from spacy.training import Example
+
+from spacy_xling.errors import XlingError
 
 
 def test_spacy_can_train_the_tagger():
@@ -16,3 +21,11 @@ def test_spacy_can_train_the_tagger():
     for _ in range(20):
         nlp.update(examples, sgd=optimizer)
     assert nlp.evaluate(examples)["pos_acc"] > 0.95
+
+
+def test_partly_zeroed_weights_of_format_1_are_refused(format_1, tmp_path):
+    path = shutil.copytree(format_1 / "pipeline", tmp_path / "copy") / "morphologizer/model"
+    data = path.read_bytes()
+    path.write_bytes(data[:100_000] + bytes(64) + data[100_064:])
+    with pytest.raises(XlingError, match="damaged"):
+        spacy.load(tmp_path / "copy")
