@@ -20,6 +20,7 @@ from ..text.column import Column
 from ..text.spellings import Spellings
 from .embedding import Embedding, Keys
 
+CASE = 3  # The bits of a shape that tell a capital, and all capitals.
 STOPS = FINAL_MARKS | {"…"}
 
 
@@ -68,11 +69,12 @@ class Backbone:
         return Trunk(random, by_type, by_word, width=self.outputs, stack=self.stack)
 
     def batch(self, runs: Runs) -> Batch:
-        # The lowest bit is always set, as a bias.
-        traits = np.ones((len(runs.forms.ids), 1), int)
+        hashes = spelling(runs.forms.values)
+        # Case is also a trait, which training never drops. The lowest bit is a bias.
+        traits = (1 + 2 * (~hashes[:, -1:] & CASE))[runs.forms.ids]
         if self.sees_spaces:
-            traits[:, 0] += 2 * runs.spaces
-        rows = self.pieces.rows(spelling(runs.forms.values))
+            traits[:, 0] += 8 * runs.spaces
+        rows = self.pieces.rows(hashes)
         return Batch(ABSENT, runs.forms.ids, traits, runs.starts, rows)
 
     def __call__(self, runs: Runs) -> Array:
@@ -104,9 +106,11 @@ def _embed(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]
 
 
 def spelling(forms: Sequence[str]) -> Array:
-    """Hashes of each form's pieces and of its shape."""
+    """Hashes of each form's pieces, of the word with its case, and of its shape."""
     shapes = np.fromiter(map(_shape, forms), int, len(forms))
-    return np.column_stack([Spellings.of(forms).pieces, shapes])
+    pieces = Spellings.of(forms).pieces
+    cased = pieces[:, 0] + (1 + (~shapes & CASE) << 32)
+    return np.column_stack([pieces, cased, shapes])
 
 
 def _shape(form: str) -> int:

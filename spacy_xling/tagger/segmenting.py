@@ -19,7 +19,7 @@ from .rewriter import Rewriter, Rewriting
 
 SENTER: dict[str, Any] = {"width": 32, "most_pieces": 2000, "stack": (1, 2)}
 SPLITTER: dict[str, Any] = {"width": 32, "most_pieces": 12_000, "stack": (1,)}
-SENTER_EPOCHS, SPLITTER_EPOCHS, MOST_WORDS = 15, 40, 900_000
+SENTER_EPOCHS, SPLITTER_EPOCHS, MOST_WORDS = 25, 40, 900_000
 IN_ORDER = 3  # One pass in three keeps the order of the sentences, and the others shuffle them.
 RUN = 4  # Sentences that are learned as one text.
 LEAST_STEM = 3  # Letters that an unspelled token shares with a word, to teach about other tokens.

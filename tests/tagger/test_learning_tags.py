@@ -29,7 +29,7 @@ def test_keys_find_what_recurs_and_nothing_else():
 def test_a_word_that_occurs_once_has_no_row():
     forms = Column.of(["madra", "Madra", "zzyxwell"])
     backbone = Backbone.untrained(forms, width=4, most_pieces=100, stack=())
-    common, rare = backbone.pieces.rows(spelling(["madra", "zzyxwell"]))[:, :-1]
+    common, rare = backbone.pieces.rows(spelling(["madra", "zzyxwell"]))[:, :-2]
     assert (common != ABSENT).all() and (rare == ABSENT).all()
 
 
