@@ -25,9 +25,9 @@ from .material import Material, blocks_of, fill_tags
 
 log = logging.getLogger(__name__)
 
-# A table with rows for this share of a text's words was made for it. A skip-gram can be fitted
-# again, so it must be the very text; outside vectors need only be of the same language.
-LEAST_COVERAGE = {"skipgram": 0.95, "outside": 0.5}
+# The shares of a text's words for which a table has rows, where it was made for that very text,
+# and for another text of its language.
+SAME_TEXT, SAME_LANGUAGE = 0.95, 0.5
 
 
 def build(
@@ -151,10 +151,18 @@ class Recipe:
         if table and self.vectors:
             shareable = table.without_rare_words(text) if method == "context" else table
             return replace(parser, table=shareable)
-        if table and method in LEAST_COVERAGE and table.coverage(text) >= LEAST_COVERAGE[method]:
+        if table and self._suits(table, method, text):
             return parser
         unseen = trees.without(set(text.fingerprints())) if len(trees) else trees
         return parser.fit(chain([text, unseen], material.rest))
+
+    def _suits(self, table: Table, method: str, text: Text) -> bool:
+        """Whether to keep the table of `parser`, which may be another language's."""
+        if method == "skipgram":  # One that was trained with the sources beats one fitted later.
+            return table.coverage(text) >= SAME_TEXT
+        if method == "outside":  # These cannot be fitted again.
+            return self._inherited("lang") == self.lang or table.coverage(text) >= SAME_LANGUAGE
+        return False
 
     def _dev_blocks(self, material: Material) -> list[Block]:
         if not self.dev:
@@ -184,5 +192,5 @@ class Recipe:
             "trees": self._inherited("trees"),
         }
 
-    def _inherited(self, fact: str) -> list[Any]:
+    def _inherited(self, fact: str) -> Any:
         return loading.facts_of(self.parser).get(fact, []) if self.parser else []
