@@ -49,7 +49,8 @@ def as_the_command(text: Text) -> Text:
 
 
 def by_the_teacher(text: Text) -> Text:
-    return Parser.load(tuning.TEACHER).fit([text]).parse(text).trees
+    teacher = tuning.untaught_teacher(Parser.bundled().fit([text]), text, Knowledge())
+    return teacher.parse(text).trees
 
 
 def in_pieces(size: int, text: Text) -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,11 +26,21 @@ OPENING = 200_000  # Words. Vectors gain nothing from more.
 LEAST_TO_ADAPT, LONGEST_TO_ADAPT = 400, 200  # Words in a text, and in a sentence.
 MOST_TO_ADAPT = 40_000  # Words that the teacher parses for the student.
 PIECE_ROWS = 4093
-# Past a schedule's `words`, more data means fewer epochs.
-ADAPT = Schedule(words=160_000, batch_words=400, learn_rate=2e-3, weight_decay=0, dropout=0.2)
-TEACH = Schedule(words=100_000, batch_words=200, learn_rate=1.5e-3, weight_decay=0, dropout=0.3)
-ADAPT_EPOCHS, TEACH_EPOCHS = 6, 15
 HALF_TRUST = 120  # With so many corrected words, the teacher moves halfway to what they teach.
+
+
+class Course(NamedTuple):
+    """So many passes. Past the schedule's `words`, more data means fewer of them."""
+
+    epochs: int
+    schedule: Schedule
+
+
+# A student already knows most of what its teacher can tell from tags alone. Rules, trees, an
+# encoder or a tagger's mistakes give it more to learn.
+LIGHT = Course(2, Schedule(80_000, batch_words=400, learn_rate=1e-3, weight_decay=0, dropout=0.3))
+FULL = Course(6, Schedule(200_000, batch_words=400, learn_rate=2e-3, weight_decay=0, dropout=0.2))
+TUNING = Course(15, Schedule(80_000, batch_words=200, learn_rate=2e-3, weight_decay=0, dropout=0.3))
 
 
 def settle(
@@ -74,7 +85,7 @@ def corrected(parser: Parser, trees: Text, text: Text) -> Parser:
     before = parser.copy(trees.deprels.values, _piece_rows(parser))
     after = before.copy()
     lesson = _discreet(before.lesson(trees), [text, _unseen(trees, text)])
-    _train(after, lesson, TEACH, TEACH_EPOCHS)
+    _train(after, lesson, TUNING)
     known = np.count_nonzero(_is_known(trees))
     for tuned, original in zip(after.networks, before.networks):
         weights.blend(tuned, original, known / (known + HALF_TRUST))
@@ -90,7 +101,9 @@ def untaught_teacher(parser: Parser, text: Text, knowledge: Knowledge) -> Parser
         return replace(informed, rules=parser.rules)
     is_needed = len(text) >= LEAST_TO_ADAPT or len(knowledge.trees)
     if parser.is_bundled and parser.table and is_needed:
-        return replace(Parser.load(TEACHER), table=parser.table, rules=parser.rules)
+        ensemble = Parser.load(TEACHER)
+        networks = [*ensemble.networks, *parser.networks]  # The student met other episodes.
+        return replace(ensemble, networks=networks, table=parser.table, rules=parser.rules)
     return parser
 
 
@@ -132,7 +145,8 @@ def _apprenticed(
         repeats = sum(len(lesson.heads) for lesson in lessons) // 4 // len(trees)
         lessons += [parser.lesson(teacher.parse(trees).trees)] * max(repeats, 2)
     lesson = _discreet(Lesson.join(lessons), [text, _unseen(trees, text)])
-    _train(parser, lesson, ADAPT, ADAPT_EPOCHS)
+    knows_more = teacher.encode or teacher.rules or len(trees) or predicted
+    _train(parser, lesson, FULL if knows_more else LIGHT)
     if confidence:
         return calibrating.like_teacher(parser, teacher, _unseen(text, trees))
     return parser
@@ -171,7 +185,7 @@ def _is_known(trees: Text) -> Array:
     return (trees.heads != UNKNOWN) | trees.deprels.map("_".__ne__, bool)
 
 
-def _train(parser: Parser, lesson: Lesson, schedule: Schedule, epochs: int) -> None:
-    size = len(lesson.heads)
-    schedule = replace(schedule, words=min(epochs * size, max(schedule.words, 3 * size)))
+def _train(parser: Parser, lesson: Lesson, course: Course) -> None:
+    size, (epochs, schedule) = len(lesson.heads), course
+    schedule = replace(schedule, words=min(epochs * size, max(schedule.words, 2 * size)))
     training.learn(parser.networks, repeat(lesson), schedule)

@@ -13,5 +13,6 @@ def Linear(random: np.random.Generator, *, vector_width: int, width: int) -> Lay
 
 
 def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
-    vectors = batch.vectors
-    return vectors @ model.get_param("W"), lambda dY: model.inc_grad("W", vectors.T @ dY)
+    W = model.get_param("W")
+    vectors = batch.vectors[:, : len(W)]  # In a mixed ensemble, others read an encoder's part too.
+    return vectors @ W, lambda dY: model.inc_grad("W", vectors.T @ dY)

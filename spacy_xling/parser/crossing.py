@@ -12,7 +12,7 @@ from ..text.ud import TAG
 from .grammar import Grammar
 
 
-def restored(parsed: Array, fixed: Array, starts: Array) -> Array:
+def with_fixed(parsed: Array, fixed: Array, starts: Array) -> Array:
     """Heads with every fixed arc, and the parsed ones that fit beside them."""
     heads, lost = parsed.copy(), np.flatnonzero((fixed != UNKNOWN) & (fixed != parsed))
     for sentence in np.unique(starts.searchsorted(lost, "right")):

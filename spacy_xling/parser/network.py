@@ -1,11 +1,12 @@
 """The layers put together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import XlingError
+from ..nn import weights
 from ..nn.base import Backprop, Layer, layer
 from ..nn.batch import Batch
 from ..nn.bits import Bits
@@ -78,6 +79,22 @@ def Network(design: Design, label_count: int, vector_width: int, seed: int = 0) 
         joint=design.softmax == "joint",
     )
     return layer("parser", forward, {}, layers=[trunk, scorer])
+
+
+def restored(design: Design, named: Mapping[str, Array]) -> Layer:
+    """A network with these weights, and their sizes: a teacher's members may differ in size.
+
+    Rows for word pieces that the weights lack start at zero.
+    """
+    label_count = len(named["scorer.0.L"]) - 1
+    if design.embed == "concat":
+        vector_width = len(named["scorer.0.W"]) - design.width
+    else:
+        vector_width, width = named["linear.0.W"].shape
+        design = replace(design, width=width, hidden=len(named["scorer.0.b"]))
+    no_pieces = {"hashed.0.H": np.zeros((design.piece_rows, design.width), "f4")}
+    network = Network(design, label_count, vector_width - design.encoded)
+    return weights.restore(network, {**no_pieces, **named})
 
 
 def forward(model: Layer, inputs: tuple[Batch, Trace], is_train: bool) -> tuple[Array, Backprop]:

@@ -27,7 +27,7 @@ from .decoder import Constraints
 from .grammar import GUESSED, NUMBER, Grammar, number_of
 from .lesson import Lesson
 from .migration import migrate
-from .network import Design, Network
+from .network import Design, Network, restored
 from .oracle import lift
 from .scorer import copy_labels
 from .search import Evidence, search
@@ -86,12 +86,8 @@ class Parser:
         known = self._label_numbers
         originals = [known.get(universal(label), known.get("dep", 0)) for label in new]
         design = replace(self.design, piece_rows=self.design.piece_rows or piece_rows)
-        no_pieces = {"hashed.0.H": np.zeros((design.piece_rows, design.width), "f4")}
         networks = [
-            weights.restore(
-                Network(design, len(self.labels) + len(new), self.space.width),
-                no_pieces | copy_labels(weights.named(network), originals),
-            )
+            restored(design, copy_labels(weights.named(network), originals))
             for network in self.networks
         ]
         parser = replace(self, design=design, networks=networks, labels=[*self.labels, *new])
@@ -113,7 +109,7 @@ class Parser:
         trees, evidence = self.search(text, SAMPLES if confidence else 0)
         ruled = None
         if self.rules:
-            trees, ruled = binding.bind(self.rules, text, trees, self.grammar, self.complete)
+            trees, ruled = binding.bind(self.rules, text, trees, self.grammar)
         if self.design.constrained:
             trees = self.grammar.retagged(trees)
         if not confidence:
@@ -126,7 +122,7 @@ class Parser:
         )
 
     def complete(self, text: Text) -> Text:
-        """The networks' own trees around the text's fixed arcs."""
+        """The networks' own trees around the text's fixed arcs, before any rules."""
         return self.search(text, 0)[0]
 
     def search(self, text: Text, samples: int) -> tuple[Text, Evidence]:
@@ -144,7 +140,7 @@ class Parser:
         if not ((text.heads != UNKNOWN) & (text.heads != arcs.heads)).any():
             return self._trees(text, arcs.heads, arcs.labels), evidence
         trees = self._trees(
-            text, crossing.restored(arcs.heads, text.heads, text.starts), arcs.labels
+            text, crossing.with_fixed(arcs.heads, text.heads, text.starts), arcs.labels
         )
         if self.design.constrained:
             trees = crossing.mended(trees, text, self.grammar)
@@ -223,18 +219,15 @@ class Parser:
             stand_in: Any,
             **plain: Any,
         ) -> Parser:
-            design, space = Design(**design), Space(**space)
-            restored = [
-                weights.restore(
-                    Network(design, len(plain["labels"]), space.width),
-                    {name: storage.unpack_array(packed) for name, packed in stored.items()},
-                )
+            design = Design(**design)
+            unpacked = [
+                {name: storage.unpack_array(packed) for name, packed in stored.items()}
                 for stored in networks
             ]
             return cls(
                 design,
-                restored,
-                space=space,
+                [restored(design, named) for named in unpacked],
+                space=Space(**space),
                 table=table and Table.from_bytes(table, origin),
                 calibration=Calibration(*calibration),
                 stand_in=stand_in and cls.from_bytes(stand_in, origin),
