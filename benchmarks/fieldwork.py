@@ -91,6 +91,7 @@ def enlarge(path: Path, larger: Path) -> None:
                 new.writestr(name, part)
         return
     if path.suffix == ".eaf":  # Each copy is a new set of speakers.
+        data = re.sub(rb"<TIER [^>]*/>", b"", data)
         links = rb'((?:TIER_ID|PARENT_REF|ANNOTATION_ID|ANNOTATION_REF|_ANNOTATION)="[^"]*)'
         data = _repeated(data, b"TIER", lambda run, copy: re.sub(links, rb"\1.%d" % copy, run))
     elif path.suffix == ".flextext":

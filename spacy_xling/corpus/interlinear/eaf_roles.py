@@ -70,10 +70,11 @@ def _parts(name: str) -> list[str]:
 def _usual_role(tier: Tier) -> str:
     """By its name, or else by its type's. One letter counts only as a whole name."""
     for name in (_plain(tier), tier.kind.removesuffix("T")):
-        parts = _parts(name)
+        # In FLEx's names a language comes last, and its code may look like a role, as cat does.
+        parts = _parts(re.sub(r"(-(?:txt|gls|pos|msa|cf|segnum))-.*", r"\1", name))
         if "type" in parts or "note" in parts or "hn" in parts:
             return ""
-        keys = {"".join(parts), *(part for part in parts[:3] if len(part) > 1)}
+        keys = {"".join(parts), *(part for part in parts if len(part) > 1)}
         for role in _ROLES:
             if keys.intersection(tiers.NAMES[role]):
                 return role

@@ -79,7 +79,7 @@ def interlinear(names, speakers=("A", "B")):
     "names",
     [
         "ref@{} tx@{} mb@{} ge@{} ps@{} ft-eng@{}",
-        "{}_phrase-segnum-en {}_word-txt-sw {}_morph-txt-sw {}_morph-gls-en {}_morph-msa-en "
+        "{}_phrase-segnum-en {}_word-txt-cat {}_morph-txt-cat {}_morph-gls-en {}_morph-msa-en "
         "{}_phrase-gls-en",
     ],
 )
