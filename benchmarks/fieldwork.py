@@ -36,7 +36,7 @@ def las(gold: Text, text: Text) -> float:
 
 def guessing(lang: str) -> dict[str, float]:
     gold = common.read(common.files("target", lang, test=True))
-    text = common.blank(gold).cleared("lemmas", "xpos", "glosses")
+    text = common.blank(gold)
     is_blank = np.random.default_rng(0).random(len(text)) < BLANKED
     partial_text = replace(text, tags=np.where(is_blank, UNKNOWN, text.tags))
     guessed = Guesser.fit(partial_text)(partial_text)
@@ -50,11 +50,11 @@ def guessing(lang: str) -> dict[str, float]:
 def glossing(asset: assets.Asset) -> dict[str, float]:
     gold = common.read([asset])
     text = common.blank(gold)
-    if text.glosses.values == ["_"]:
+    if gold.glosses.values == ["_"]:
         return {}
     return {
         "Tags alone": las(gold, text),
-        "With glosses": las(gold, with_gloss_features(text)),
+        "With glosses": las(gold, with_gloss_features(replace(text, glosses=gold.glosses))),
         "With its FEATS": las(gold, gold.without_trees()),
     }
 
