@@ -81,10 +81,11 @@ def first_words(trees: Text, order: Iterable[int], words: int) -> Text:
     return trees.take(chosen)
 
 
-def orders(text: Text, teacher: Parser) -> dict[str, list[Iterable[int]]]:
+def orders(text: Text) -> dict[str, list[Iterable[int]]]:
     """Ways to rank the sentences, each with one draw or more."""
     parser = tuning.settle(text, Knowledge(), confidence=True)
     trees, head_chances, arc_chances, _ = parser.parse(text, confidence=True)
+    teacher = teacher_for(text)
     members = (replace(teacher, networks=[network]) for network in teacher.networks)
     agreement = np.mean([Comparison.of(trees, m.complete(text)).arcs for m in members], axis=0)
     count = text.sentence_count
@@ -100,19 +101,19 @@ def orders(text: Text, teacher: Parser) -> dict[str, list[Iterable[int]]]:
 
 
 def choices(lang: str) -> dict[str, list[float]]:
-    """The teacher's LAS after each batch: as many words as so many average sentences have."""
+    """LAS after fine-tuning on each batch: as many words as so many average sentences have."""
     pool, gold = spare(lang), targets()[lang]
     pool = pool.spread(pool.sentence_count * POOL // len(pool))
     text = blank(pool)
-    teacher = teacher_for(text)
+    untaught = Parser.bundled().fit([text])
 
     def after(order: Iterable[int]) -> list[float]:
         order = list(order)
         batches = (first_words(pool, order, n * len(pool) // pool.sentence_count) for n in BATCHES)
-        taught = (tuning.corrected(teacher, batch, text) for batch in batches)
+        taught = (tuning.corrected(untaught, batch, text) for batch in batches)
         return [score(gold, parser.parse(blank(gold)).trees)[1] for parser in taught]
 
-    return {name: mean(map(after, draws)) for name, draws in orders(text, teacher).items()}
+    return {name: mean(map(after, draws)) for name, draws in orders(text).items()}
 
 
 def means(folder: str, job: Any, languages: Iterable[str]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from .search import Evidence
 SAMPLES = 24
 WIDEST_MARGIN = 12
 RULE_CHANCE = 0.9  # That a rule's label is right, where the head is.
-SECOND_CHANCE = 0.4  # That a second choice is right, where the first is wrong.
+SECOND_CHANCE = 0.48  # That a second choice is right where the first is wrong, on held-out sources.
 STIFFNESS = 2.0  # How firmly a fit holds to the old weights. It matters only with few words.
 
 
