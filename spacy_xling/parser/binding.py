@@ -42,9 +42,7 @@ def wishes(rules: Sequence[str], trees: Text, is_open: Array) -> Wishes:
     return Wishes(Column(labels, winners + 1), winners, np.array(matched))
 
 
-def bind(
-    rules: Sequence[str], given: Text, own: Text, grammar: Grammar, *_: object
-) -> tuple[Text, Ruled]:
+def bind(rules: Sequence[str], given: Text, own: Text, grammar: Grammar) -> tuple[Text, Ruled]:
     """Give the parser's `own` trees the labels that the rules ask for. No head changes.
 
     The labels that `given` has are fixed. A choice of the parser's gives way where it must, as a
