@@ -31,6 +31,7 @@ class Recipe:
     most_epochs: int
     seed: int
     members: int
+    runs: int
     curriculum: Curriculum | None
     pretrained: Pretrained | None
 
@@ -43,8 +44,10 @@ class Recipe:
                 if section not in config or not field:
                     raise ValueError(f"{name} is no setting. Name one as in training.seed")
                 config[section][field] = value
-            schedule = {"members": 1, **config["training"]}
-            counts = {name: schedule.pop(name) for name in ("most_epochs", "seed", "members")}
+            schedule = {"members": 1, "runs": 1, **config["training"]}
+            counts = {
+                name: schedule.pop(name) for name in ("most_epochs", "seed", "members", "runs")
+            }
             recipe = cls(
                 design=Design(**config["network"]),
                 vectors=config["vectors"],
@@ -72,7 +75,7 @@ class Recipe:
             raise ValueError("[encoder] and network.encoded go together")
         if self.pretrained and method != "context":
             raise ValueError("[encoder] needs context vectors")
-        numbers = {"most_epochs": self.most_epochs, "members": self.members, "seed": self.seed}
+        numbers = {name: getattr(self, name) for name in ("most_epochs", "seed", "members", "runs")}
         for section in filter(None, (self.schedule, self.curriculum, self.pretrained)):
             numbers |= asdict(section)
         for name, value in (numbers | vectors).items():
@@ -88,4 +91,4 @@ class Recipe:
             raise ValueError("dropout must be below 1")
 
 
-_COUNTS = ("most_epochs", "members", "layer", "width", "window")
+_COUNTS = ("most_epochs", "members", "runs", "layer", "width", "window")

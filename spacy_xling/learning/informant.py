@@ -25,7 +25,7 @@ SAMPLE = 4000  # Words that show what language this is.
 REMEMBERED = 250_000  # Words whose rows are kept, so that a corpus's opening is encoded once.
 VOTES = 8
 LEAST_GAIN = 0.045  # In the share of sampled trees that agree on an arc.
-LEAST_CERTAINTY = 0.75  # The tagger's mean chance for its best tag.
+LEAST_CERTAINTY = 0.55  # The tagger's mean chance for its best tag.
 
 
 class Informant:
@@ -125,7 +125,7 @@ class Informant:
 
 def agreement_gain(teacher: Parser, text: Text) -> float:
     """How many more sampled trees share each arc when the encoder speaks than when it is silent."""
-    text = text.without_trees()
+    teacher, text = replace(teacher, networks=teacher.networks[:2]), text.without_trees()
     silenced = replace(text, encoded=np.zeros_like(text.encoded))
     votes = [teacher.search(version, VOTES)[1].arc_votes for version in (text, silenced)]
     is_word = text.tags != TAG["PUNCT"]

@@ -1,6 +1,6 @@
 """Training a parser on source treebanks, as a config describes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import repeat
@@ -72,24 +72,36 @@ def train(
     labels = {label for trees in sources.values() for label in trees.deprels.values} - {"root"}
     if recipe.design.constrained:  # The grammar may call for any relation.
         labels.update(RELATIONS)
-    seeds = range(recipe.seed, recipe.seed + recipe.members)
+    seeds = range(recipe.seed, recipe.seed + recipe.members * recipe.runs)
     parser = Parser.untrained(recipe.design, space, sorted(labels) or ["dep"], credits, seeds)
     parser, seen = checkpoint.restore(parser) if checkpoint else (parser, 0)
-    seed = recipe.seed + seen  # A run that goes on must not repeat its first lessons.
-    if recipe.curriculum:
-        lessons = recipe.curriculum.lessons(parser, sources, seed)
-    else:
-        parts = (
-            replace(parser, table=tables.get(name) or space.fit([trees])).lesson(trees)
-            for name, trees in sources.items()
-        )
-        lessons = repeat(Lesson.join(list(parts)))
     words = min(recipe.schedule.words, recipe.most_epochs * sum(map(len, sources.values())))
-    if checkpoint:
-        lessons = checkpoint.saving(parser, lessons, seen)
     schedule = replace(recipe.schedule, words=words)
-    training.learn(parser.networks, lessons, schedule, seed, progress, seen)
+    for run in range(seen // words, recipe.runs):
+        first, done = run * recipe.members, max(seen - run * words, 0)
+        seed = seeds[first] + done  # A run that goes on must not repeat its first lessons.
+        lessons = _lessons(recipe, parser, sources, tables, seed)
+        if checkpoint:
+            lessons = checkpoint.saving(parser, lessons, run * words + done)
+        members = parser.networks[first : first + recipe.members]
+        training.learn(members, lessons, schedule, seed, progress, done)
     return parser
+
+
+def _lessons(
+    recipe: Recipe,
+    parser: Parser,
+    sources: Mapping[str, Text],
+    tables: Mapping[str, Table],
+    seed: int,
+) -> Iterator[Lesson]:
+    if recipe.curriculum:
+        return recipe.curriculum.lessons(parser, sources, seed)
+    parts = (
+        replace(parser, table=tables.get(name) or parser.space.fit([trees])).lesson(trees)
+        for name, trees in sources.items()
+    )
+    return repeat(Lesson.join(list(parts)))
 
 
 def digest(recipe: Recipe, sources: Mapping[str, Text], tables: Mapping[str, Table]) -> str:

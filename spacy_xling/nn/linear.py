@@ -13,6 +13,5 @@ def Linear(random: np.random.Generator, *, vector_width: int, width: int) -> Lay
 
 
 def forward(model: Layer, batch: Batch, is_train: bool) -> tuple[Array, Backprop]:
-    W = model.get_param("W")
-    vectors = batch.vectors[:, : len(W)]  # In a mixed ensemble, others read an encoder's part too.
-    return vectors @ W, lambda dY: model.inc_grad("W", vectors.T @ dY)
+    vectors = batch.vectors
+    return vectors @ model.get_param("W"), lambda dY: model.inc_grad("W", vectors.T @ dY)

@@ -10,7 +10,7 @@ from spacy.attrs import DEP, HEAD, LEMMA, MORPH, ORTH, POS, SENT_START
 from spacy.attrs import TAG as XPOS
 from spacy.parts_of_speech import IDS
 from spacy.strings import StringStore
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
 from ..corpus.sentences import FINAL_MARKS, sentence_starts
 from ..corpus.tagset import UNIVERSAL
@@ -19,9 +19,8 @@ from ..text.arrays import UNKNOWN, Array, distinct, starts_of
 from ..text.column import Column
 from ..text.text import Text
 from ..text.trees import find_fault
-from ..text.ud import TAG, UPOS
+from ..text.ud import TAG
 
-GUESSED = "xling_guessed"  # In `doc.user_data`: for each token, whether its tag is a guess.
 _ATTRIBUTES = [ORTH, POS, MORPH, SENT_START, HEAD, DEP]
 _ORTH, _POS, _MORPH, _SENT_START, _HEAD, _DEP = range(len(_ATTRIBUTES))
 _TAG_OF_POS = np.full(max(IDS.values()) + 1, TAG["X"])
@@ -76,8 +75,7 @@ class Tokens:
         sizes = np.bincount(starts_sentence.cumsum()[words])
         feats = column(table[words, _MORPH], strings)
         forms = Column(forms.values, forms.ids[words])
-        starts, is_guessed = starts_of(sizes[sizes > 0]), _guessed(docs, doc_starts)[words]
-        text = Text(starts=starts, forms=forms, tags=tags, is_guessed=is_guessed, feats=feats)
+        text = Text(starts=starts_of(sizes[sizes > 0]), forms=forms, tags=tags, feats=feats)
         if arcs:
             text = _with_arcs(text, words, table, strings)
         return cls(text, words, starts_sentence, doc_starts)
@@ -94,14 +92,6 @@ class Tokens:
         for doc, (start, end) in zip(docs, pairwise(self.doc_starts.tolist())):
             if end > start:
                 doc.from_array([HEAD, DEP], arcs[start:end])
-        for word in np.flatnonzero(parsed.tags != self.text.tags).tolist():
-            token = self.token(docs, word)
-            token.pos_ = UPOS[parsed.tags[word]]
-            token.set_morph("")
-
-    def token(self, docs: Sequence[Doc], word: int) -> Token:
-        doc = self.doc_starts.searchsorted(self.words[word], "right") - 1
-        return docs[doc][self.words[word] - self.doc_starts[doc]]
 
     def _whitespace_heads(self) -> Array:
         """The word before, else the one after, else the first token: all within the sentence."""
@@ -121,15 +111,6 @@ def _intern(docs: Sequence[Doc], deprels: Sequence[str]) -> Array:
     for vocab in {doc.vocab for doc in docs}:
         hashes = list(map(vocab.strings.add, names))
     return np.array(hashes, "u8")
-
-
-def _guessed(docs: Sequence[Doc], doc_starts: Array) -> Array:
-    is_guessed = np.zeros(doc_starts[-1], bool)
-    for doc, start in zip(docs, doc_starts.tolist()):
-        marks = doc.user_data.get(GUESSED)
-        if marks is not None and len(marks) == len(doc):
-            is_guessed[start : start + len(doc)] = marks
-    return is_guessed
 
 
 def with_lemmas_and_xpos(tokens: Tokens, docs: Sequence[Doc]) -> Text:

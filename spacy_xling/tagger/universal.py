@@ -68,11 +68,12 @@ class UniversalTagger:
             return self.network.predict(batch._replace(vectors=batch.vectors.astype("f4")))
 
     def tags(self, text: Text) -> Array:
-        """A word's other uses in the text count as much as this one."""
+        """A word's other uses count for more than this one, and rare tags get a little help."""
         chances, words = self.chances(text), text.words.ids
         totals = np.zeros((len(text.words.values), len(UPOS)), "f4")
         np.add.at(totals, words, chances)
-        return (chances + totals[words] / np.bincount(words)[words, None]).argmax(axis=1)
+        pooled = chances + 2 * totals[words] / np.bincount(words)[words, None]
+        return (pooled / (chances.mean(axis=0) + 0.005) ** 0.2).argmax(axis=1)
 
     def pack(self) -> dict[str, Any]:
         return {name: storage.pack_array(W) for name, W in weights.named(self.network).items()}

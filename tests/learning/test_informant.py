@@ -1,6 +1,5 @@
 """The encoder's path, on a tiny model with random weights. One test uses the real model."""
 
-import importlib.util
 import shutil
 import subprocess
 import sys
@@ -44,7 +43,7 @@ def tiny(tmp_path_factory):
 @pytest.fixture(scope="module")
 def teacher(tiny, xling, tmp_path_factory):
     folder = tmp_path_factory.mktemp("teachers") / "tiny"
-    settings = f"encoder.model={tiny(0)} encoder.layer=1 network.encoded=16 training.members=2"
+    settings = f"encoder.model={tiny(0)} encoder.layer=1 network.encoded=16 training.runs=2"
     options = [part for setting in settings.split() for part in ("--set", setting)]
     command = "train", DEMO_TREES, "--config", ROOT / "configs/encoder.cfg", "-o", folder, *options
     xling(*command)
@@ -96,7 +95,9 @@ def test_a_pipeline_built_with_an_encoder_needs_no_torch(teacher, xling, monkeyp
 def test_a_language_that_the_encoder_does_not_know_gets_no_tags(teacher, xling, file, monkeypatch):
     plain = file("Chonaic mé an madra mór. Tá sé fuar.\n")
     monkeypatch.setattr(informant, "LEAST_CERTAINTY", 1.1)
-    assert "Tagged text is needed" in xling("parse", plain, "--raw", "--teacher", teacher, fails=True)
+    assert "Tagged text is needed" in xling(
+        "parse", plain, "--raw", "--teacher", teacher, fails=True
+    )
     monkeypatch.setattr(informant, "LEAST_CERTAINTY", 0)
     found = rows(xling("parse", plain, "--raw", "--teacher", teacher))
     assert len(found) == 10 and all(row[3] in UPOS and "Guessed=UPOS" in row[9] for row in found)
@@ -152,7 +153,9 @@ def test_the_projection_ignores_each_corpus_own_mean():
 
 def test_the_taggers_gradients_match_finite_differences():
     text, random = random_text(0, 4), np.random.default_rng(0)
-    batch = Batch(random.normal(size=(len(text), 5)), np.arange(len(text)), traits(text), text.starts)
+    batch = Batch(
+        random.normal(size=(len(text), 5)), np.arange(len(text)), traits(text), text.starts
+    )
     model = UniversalTagger.untrained(5).network
 
     def learn():

@@ -26,11 +26,18 @@ def test_a_bad_setting_is_named(xling, tmp_path, setting, message):
 
 
 def test_an_ensemble_teaches_a_pipeline_of_one_network(xling, tmp_path):
-    options = "--config", ROOT / "configs/teacher.cfg", "--set", "training.members=2"
+    options = (
+        "--config",
+        ROOT / "configs/teacher.cfg",
+        "--set",
+        "training.members=2",
+        "--set",
+        "training.runs=2",
+    )
     xling("train", DEMO_TREES, *options, "--output", tmp_path / "teacher")
     options = "--lang", "ga", "--no-tagger", "--parser", tmp_path / "teacher"
     xling("build", DEMO_TEXT, *options, "--output", tmp_path / "ga")
-    assert [len(load_parser(tmp_path / name).networks) for name in ("teacher", "ga")] == [2, 1]
+    assert [len(load_parser(tmp_path / name).networks) for name in ("teacher", "ga")] == [4, 1]
     assert rows(xling("parse", DEMO_TEXT, "--model", tmp_path / "ga"))[2][7] == "det"
 
 

@@ -10,7 +10,6 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_xling.errors import XlingError
-from spacy_xling.pipeline.docs import GUESSED
 
 DOG = "Chonaic/VERB mé/PRON an/DET madra/NOUN mór/ADJ ./PUNCT"
 
@@ -167,7 +166,12 @@ def fix_first_word(doc):
 
 @pytest.mark.parametrize(
     ("stop", "given", "fix"),
-    [("", 4, fix_root), ("", 4, fix_head), (" ./PUNCT", None, fix_head), (" ./PUNCT", 5, fix_first_word)],
+    [
+        ("", 4, fix_root),
+        ("", 4, fix_head),
+        (" ./PUNCT", None, fix_head),
+        (" ./PUNCT", 5, fix_first_word),
+    ],
 )
 def test_keep_heads_keeps_sentences_apart(stop, given, fix):
     nlp = spacy.blank("xx")
@@ -177,15 +181,6 @@ def test_keep_heads_keeps_sentences_apart(stop, given, fix):
     doc = tagged_doc(nlp.vocab, line, sent_starts=starts)
     fix(doc)
     assert [sentence[0].text for sentence in nlp(doc).sents] == ["Chonaic", "Tá"]
-
-
-def test_the_tree_corrects_a_guessed_tag_and_never_a_given_one():
-    nlp = spacy.blank("xx")
-    nlp.add_pipe("xling_parser", config={"keep_heads": True})
-    arcs = {"heads": [1, 1], "deps": ["det", "ROOT"]}
-    given, guessed = (tagged_doc(nlp.vocab, "an/ADJ cat/NOUN", **arcs) for _ in range(2))
-    guessed.user_data[GUESSED] = [True, False]
-    assert [doc[0].pos_ for doc in nlp.pipe([given, guessed])] == ["ADJ", "DET"]
 
 
 def test_update_learns_new_subtypes_with_one_optimizer(nlp):
