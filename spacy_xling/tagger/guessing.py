@@ -71,6 +71,7 @@ class Guesser:
         weights = np.zeros((ROWS, len(UPOS)), "f4")
         # Interlinear text often tags no mark or figure at all.
         weights[_shape("."), TAG["PUNCT"]] = weights[_shape("1"), TAG["NUM"]] = 8
+        weights[_shape("a"), TAG["NOUN"]] = 2  # With next to nothing to learn from, say noun.
         random = np.random.default_rng(0)
         squares = np.full_like(weights, 1e-2)
         for _ in range(PASSES):

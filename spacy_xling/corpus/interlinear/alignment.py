@@ -109,7 +109,7 @@ def _by_columns(upper: str, lower: str, width: Width) -> Groups:
     if not is_padded and (is_even or ("  " not in upper.rstrip() and len(upper.split()) > 1)):
         return []  # Single spaces line up only by chance.
     starts = [start for start, _ in _spans(upper, width)]
-    groups: Groups = [[] for _ in starts]
+    groups = [[] for _ in starts]
     for index, (start, end) in enumerate(_spans(lower, width)):
         cell = bisect_right(starts, start) - 1
         overflows = cell + 1 < len(starts) and end >= starts[cell + 1]
