@@ -79,7 +79,8 @@ def _add_senter(nlp: Language, sentences: Sequence[list[Token]]) -> None:
         nlp.add_pipe("xling_sentencizer")
         return
     # It must cope with the tokenizer's own errors, such as the dot of an unknown abbreviation.
-    scratch = Tokenizer(Vocab()).from_bytes(nlp.tokenizer.to_bytes(exclude=["vocab"]))  # type: ignore[attr-defined]
+    assert isinstance(nlp.tokenizer, Tokenizer)
+    scratch = Tokenizer(Vocab()).from_bytes(nlp.tokenizer.to_bytes(exclude=["vocab"]))
     docs: list[Doc] = [scratch(surface.join(found) + " ") for found in sentences]
     _add(nlp, "senter", "senter").model.hold(Senter.learn(Visible.read(docs).runs))
 

@@ -20,7 +20,7 @@ def around_whitespace(doc: Doc) -> Doc:
         return doc
     tags = doc.to_array(POS)
     tags[spaces] = np.where(tags[spaces], tags[spaces], symbols.SPACE)
-    doc.from_array([POS], tags)  # type: ignore[arg-type]
+    doc.from_array([POS], tags)
     marks = _marks(doc)
     marks[spaces] = np.where(marks[spaces] == STARTS, STARTS, CONTINUES)
     marks[1:][line_breaks(doc)[:-1] > 1] = STARTS
@@ -73,4 +73,4 @@ def _mark(doc: Doc, marks: Array) -> Doc:
     """A tree has decided the boundaries already."""
     if not len(doc) or doc.has_annotation("DEP"):
         return doc
-    return doc.from_array([SENT_START], marks.view("u8"))  # type: ignore[arg-type]
+    return doc.from_array([SENT_START], marks.view("u8"))

@@ -25,7 +25,7 @@ def register() -> None:
         Token.set_extension(WORDS, getter=_words_of)
 
 
-def key(name: str, offset: int) -> tuple[Any, ...]:
+def key(name: str, offset: int) -> Any:
     """Where `doc.user_data` has this attribute of the token at this character offset."""
     return "._.", name, offset, None
 

@@ -6,7 +6,7 @@ So the components between the two work on words without knowing it, and `doc.tex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -90,7 +90,7 @@ def _split(doc: Doc, words_at: Mapping[int, Sequence[str]]) -> Doc:
     sizes = np.ones(len(doc), int)
     sizes[list(words_at)] = list(map(len, words_at.values()))
     starts = starts_of(sizes)
-    forms = table[:, 0].repeat(sizes).tolist()
+    forms: list[Any] = table[:, 0].repeat(sizes).tolist()
     for first, found in zip(starts[list(words_at)].tolist(), words_at.values()):
         forms[first : first + len(found)] = found
     spaces = np.ones(len(forms), bool)
@@ -98,7 +98,7 @@ def _split(doc: Doc, words_at: Mapping[int, Sequence[str]]) -> Doc:
     marks = np.zeros((len(forms), 2), "u8")
     marks.view(int)[:, 0] = -1 if table[1:, 2].any() else 0
     marks[starts[:-1]] = table[:, 2:]
-    words = Doc(doc.vocab, forms, spaces.tolist()).from_array([SENT_START, POS], marks)  # type: ignore[arg-type]
+    words = Doc(doc.vocab, forms, spaces.tolist()).from_array([SENT_START, POS], marks)
     _SOURCES[words] = Source(doc, starts)
     return words
 
@@ -117,7 +117,7 @@ def join(words: Doc) -> Doc:
     leading = np.lexsort((~is_content, _depths(heads), owners))[starts[:-1]]
 
     names = [LEMMA, POS, TAG, MORPH, *([DEP, HEAD] if table[:, 5].any() else [])]
-    doc.from_array(names, table[leading, 1 : len(names) + 1])  # type: ignore[arg-type]
+    doc.from_array(names, table[leading, 1 : len(names) + 1])
     if words.tensor.size:
         doc.tensor = words.tensor[leading]
     offsets = doc.to_array(IDX)
@@ -150,7 +150,8 @@ def _keep_words(doc: Doc, table: Array, starts: Array, offsets: Array) -> None:
 
 def _move_extensions(words: Doc, doc: Doc, new_offsets: Mapping[int, int]) -> None:
     """Those of the Doc, and those of the words that lead their tokens."""
-    for key, value in words.user_data.items():
+    data: dict[Any, Any] = words.user_data
+    for key, value in data.items():
         match key:
             case ("._.", name, int(offset), None) if offset in new_offsets:
                 doc.user_data[extensions.key(name, new_offsets[offset])] = value

@@ -63,7 +63,7 @@ class Embedding:
 
     def learn(self, rows: Array, dY: Array) -> None:
         """A step of RMSProp, with one scale for each row."""
-        _learn(self.weights, self._squares, rows, dY, np.float32(self.rate))
+        _learn(self.weights, self._squares, rows, dY, self.rate)
 
     def halve(self) -> None:
         """Round to half precision, which is as accurate and is stored in half the space."""
@@ -134,6 +134,6 @@ def _learn(weights: Array, squares: Array, rows: Array, dY: Array, rate: float) 
             row = rows[item, slot]
             if row != ABSENT:
                 squares[row] = MEMORY * squares[row] + square / np.float32(width) + EPSILON
-                size = rate / np.sqrt(squares[row])
+                size = np.float32(rate) / np.sqrt(squares[row])
                 for unit in range(width):
                     weights[row, unit] -= size * dY[item, unit]

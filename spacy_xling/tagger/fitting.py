@@ -54,10 +54,10 @@ def fit(
                 mask = descent.dropout_mask((len(places), backbone.outputs), DROPOUT, random)
                 X, backprop = trunk.forward(backbone.trunk, part, True, mask)
                 gradients, losses = zip(*(task.learn(X, places) for task in tasks))
-                backprop(sum(gradients))
+                backprop(np.sum(gradients, axis=0))
                 seen += len(places)
                 yield len(places), sum(losses)
 
     descent.descend(backbone.trunk, steps(), Schedule(words, size, RATE, DECAY, DROPOUT), progress)
-    for learner in (backbone, *tasks):
-        learner.embedding.halve()
+    for embedding in (backbone.embedding, *(task.embedding for task in tasks)):
+        embedding.halve()
