@@ -13,7 +13,6 @@ from spacy_xling.text.text import Text
 from spacy_xling.text.ud import UPOS, universal
 
 CAUTION = 0.7  # Each condition must pay for itself with so many mended words.
-LUCK = 1.0  # Standard errors.
 TRIED = 10
 
 
@@ -32,22 +31,13 @@ def pick(gold: Text, parser: Parser, text: Text, count: int) -> list[str]:
         for rule in sorted(gains, key=gains.__getitem__, reverse=True)[:TRIED]:
             trees, _ = binding.bind([*rules, rule], text, own, parser.grammar)
             tried[rule] = Comparison.of(gold, trees)
-        worth = {rule: _worth(rule, best, after) for rule, after in tried.items()}
+        worth = {r: c.arcs[c.scored].sum() - CAUTION * r.count("=") for r, c in tried.items()}
         rule = max(worth, key=worth.__getitem__)
-        if worth[rule] <= 0:
+        if worth[rule] <= best.arcs[best.scored].sum():
             break
         rules.append(rule)
         best = tried[rule]
     return rules
-
-
-def _worth(rule: str, before: Comparison, after: Comparison) -> float:
-    """The words that it mends, less those that it breaks, less what may be luck."""
-    mended, broken = (
-        (one.arcs & ~other.arcs & one.scored).sum()
-        for one, other in ((after, before), (before, after))
-    )
-    return mended - broken - LUCK * np.sqrt(mended + broken) - CAUTION * rule.count("=")
 
 
 def _candidates(gold: Text, own: Text) -> dict[str, tuple[list[int], int]]:
