@@ -15,17 +15,12 @@ from typing import Any
 
 import numpy as np
 import spacy
-from spacy.cli.init_config import init_config
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 from threadpoolctl import threadpool_info, threadpool_limits
-from ufal import udpipe
 
-from spacy_xling.corpus import surface
-from spacy_xling.corpus.reader import Corpus
 from spacy_xling.learning import transfer
 from spacy_xling.learning.configs import Recipe
-from spacy_xling.nn.trunk import BLOCK
 from spacy_xling.text.text import Text
 from spacy_xling.vectors import context
 

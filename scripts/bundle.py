@@ -29,11 +29,15 @@ def halve(networks: Iterable[Layer]) -> None:
 
 
 def base(training: Path, sources: Path, data: Path) -> None:
-    student, stand_in, teacher = (load_parser(training / n) for n in ("base", "stand-in", "teacher"))
+    student, stand_in, teacher = (
+        load_parser(training / n) for n in ("base", "stand-in", "teacher")
+    )
     halve([*student.networks, *stand_in.networks, *teacher.networks])
     replace(student, stand_in=replace(stand_in, credits=[]), is_bundled=True).save(data / FILE_NAME)
     teacher.save(data / tuning.TEACHER.name)
-    storage.write_bytes(data / "LICENSES_SOURCES", (training / "base/LICENSES_SOURCES").read_bytes())
+    storage.write_bytes(
+        data / "LICENSES_SOURCES", (training / "base/LICENSES_SOURCES").read_bytes()
+    )
     corpora = {folder.name: Corpus(expand([folder])) for folder in sorted(sources.iterdir())}
     profiles = {name: ngrams.Profile.of(corpus.texts()) for name, corpus in corpora.items()}
     ngrams.save(profiles, data / ngrams.BUNDLED.name)

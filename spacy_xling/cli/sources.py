@@ -8,6 +8,7 @@ from ..corpus.reading import Reading
 from ..errors import XlingError
 from ..sources import ngrams
 from ..sources import wals as atlas
+from ..tagger.guessing import with_guesses
 from .options import Output, reads_corpus
 
 
@@ -29,7 +30,8 @@ def sources(
             for source, cosine, shared in atlas.rank(wals, profiles, atlas.load())
         ]
     elif inputs:
-        ranking = ngrams.rank(ngrams.Profile.of(reading.corpus(inputs).texts()), profiles)
+        texts = with_guesses(reading.corpus(inputs, untagged=True).texts())
+        ranking = ngrams.rank(ngrams.Profile.of(texts), profiles)
         lines = ["source\tdivergence\n", *(f"{source}\t{bits:.3f}\n" for source, bits in ranking)]
     else:
         raise XlingError("Give tagged text as INPUT, or a language code as --wals.")

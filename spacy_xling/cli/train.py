@@ -15,6 +15,7 @@ from ..learning.checkpoint import Checkpoint
 from ..learning.configs import Recipe
 from ..learning.interpreter import Interpreter
 from ..sources.names import language_of
+from ..tagger.guessing import with_guesses
 from ..text.text import Text
 from ..vectors import word2vec as outside
 from ..vectors.table import Table
@@ -56,7 +57,9 @@ def train(
     nlp = assembly.blank(lang)
     corpora = {name: reading.corpus(paths) for name, paths in _treebanks(sources).items()}
     treebanks = {name: corpus.trees() for name, corpus in corpora.items()}
-    text = reading.corpus([target]).text() if target else None
+    text = None
+    if target:
+        text = Text.join(list(with_guesses(reading.corpus([target], untagged=True).texts())))
     chosen = {name: treebanks[name] for name in transfer.choose(select, treebanks, lang, text)}
     credited = credits.of_files([p for name in chosen for p in corpora[name].paths], None, None)
     log.info("Training on %s", ", ".join(chosen))

@@ -10,6 +10,8 @@ from ..building import credits, loading
 from ..corpus.files import read_lines
 from ..corpus.output import protect, write
 from ..corpus.reading import Reading
+from ..tagger.guessing import with_guesses
+from ..text.text import Text
 from ..vectors import word2vec as outside
 from ..vectors.space import CONTEXT, Space
 from .options import Inputs, Model, reads_corpus
@@ -39,13 +41,14 @@ def vectors(
     By default it suits the bundled parser. With --model it suits that pipeline's parser.
     """
     protect(output, reading.tag_map, *inputs, word2vec)
-    corpus = reading.corpus(inputs)
+    corpus = reading.corpus(inputs, untagged=True)
+    texts = with_guesses(corpus.texts())
     if word2vec:
-        table = outside.table(read_lines(word2vec), word2vec, corpus.text())
+        table = outside.table(read_lines(word2vec), word2vec, Text.join(list(texts)))
     elif method == Method.skipgram and not model:
-        _, [table] = Space.of_skipgram([corpus.text()], width=50, window=window)
+        _, [table] = Space.of_skipgram([Text.join(list(texts))], width=50, window=window)
     else:
-        table = (loading.load_parser(model).space if model else CONTEXT).fit(corpus.texts())
+        table = (loading.load_parser(model).space if model else CONTEXT).fit(texts)
     used = [*corpus.paths, word2vec] if word2vec else corpus.paths
     table = replace(table, credits=credits.of_files(used, credit, licence))
     write(output, [table.to_bytes()])

@@ -1,7 +1,7 @@
 """A config file's recipe for a parser, checked before any training starts."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +77,7 @@ class Recipe:
             raise ValueError("[encoder] needs context vectors")
         numbers = {name: getattr(self, name) for name in ("most_epochs", "seed", "members", "runs")}
         for section in filter(None, (self.schedule, self.curriculum, self.pretrained)):
-            numbers |= asdict(section)
+            numbers |= vars(section)
         for name, value in (numbers | vectors).items():
             if name in _COUNTS or name.endswith("words"):
                 if not isinstance(value, int) or value < 1:

@@ -72,14 +72,13 @@ def misguess(text: Text, random: Generator) -> Text:
 
 def rough_tagger(treebanks: Sequence[Text]) -> Callable[[Text, Generator], Text]:
     """Guesses from an encoder, by a linear map that errs on the sources as on a new language."""
-    squares, products = 0, 0
+    width = treebanks[0].encoded.shape[1] + 1
+    squares, products = np.zeros((width, width)), np.zeros((width, len(UPOS)))
     for text in treebanks:
         rows = _with_ones(text.encoded)
-        squares, products = (
-            squares + rows.T @ rows,
-            products + rows.T @ np.eye(len(UPOS))[text.tags],
-        )
-    weights = np.linalg.solve(squares + np.eye(rows.shape[1]), products).astype("f4")
+        squares += rows.T @ rows
+        products += rows.T @ np.eye(len(UPOS))[text.tags]
+    weights = np.linalg.solve(squares + np.eye(width), products).astype("f4")
 
     def guess(text: Text, random: Generator) -> Text:
         tags = (_with_ones(text.encoded) @ weights).argmax(axis=1)

@@ -34,12 +34,15 @@ class Course(NamedTuple):
 
     epochs: int
     schedule: Schedule
+    least_batches: int = 1  # In a pass. A short lesson with much to teach needs its steps too.
 
 
 # A student already knows most of what its teacher can tell from tags alone. Rules, trees, an
 # encoder or a tagger's mistakes give it more to learn.
-LIGHT = Course(2, Schedule(80_000, batch_words=400, learn_rate=1e-3, weight_decay=0, dropout=0.3))
-FULL = Course(6, Schedule(200_000, batch_words=400, learn_rate=2e-3, weight_decay=0, dropout=0.2))
+LIGHT = Course(3, Schedule(120_000, batch_words=400, learn_rate=7e-4, weight_decay=0, dropout=0.35))
+FULL = Course(
+    4, Schedule(200_000, batch_words=400, learn_rate=1.5e-3, weight_decay=0, dropout=0.3), 10
+)
 TUNING = Course(15, Schedule(80_000, batch_words=200, learn_rate=2e-3, weight_decay=0, dropout=0.3))
 
 
@@ -186,6 +189,8 @@ def _is_known(trees: Text) -> Array:
 
 
 def _train(parser: Parser, lesson: Lesson, course: Course) -> None:
-    size, (epochs, schedule) = len(lesson.heads), course
-    schedule = replace(schedule, words=min(epochs * size, max(schedule.words, 2 * size)))
+    size, (epochs, schedule, least_batches) = len(lesson.heads), course
+    words = min(epochs * size, max(schedule.words, 2 * size))
+    batch_words = min(schedule.batch_words, size // least_batches + 50)
+    schedule = replace(schedule, words=words, batch_words=batch_words)
     training.learn(parser.networks, repeat(lesson), schedule)

@@ -10,7 +10,7 @@ from .base import Layer
 def parameters(model: Layer) -> dict[str, tuple[Layer, str]]:
     """Each parameter and its layer. `residual.1.W` is W of the second layer called residual."""
     seen: Counter[str] = Counter()
-    found = {}
+    found: dict[str, tuple[Layer, str]] = {}
     for node in model.walk(order="dfs_pre"):
         found |= {f"{node.name}.{seen[node.name]}.{p}": (node, p) for p in node.param_names}
         seen[node.name] += 1

@@ -148,7 +148,7 @@ def _best_label(
 ) -> tuple[int, float, float]:
     """The label, its score, and its lead over the next, among the `allowed` relations."""
     first = MOVES + (len(relations) if move == RIGHT else 0)
-    label, best, second = 0, np.float32(-np.inf), np.float32(-np.inf)
+    label, best, second = 0, -np.inf, -np.inf
     for option in range(len(relations)):
         if allowed >> relations[option] & 1:
             score = _score(weights, hidden, first + option)

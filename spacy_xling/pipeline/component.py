@@ -161,8 +161,8 @@ class XlingParser(TrainablePipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {"keep_heads": self.keep_heads, "confidence": self.confidence}
-        return partial(XlingParser, **options), (self.vocab, self.parser, self.name)
+        make = partial(XlingParser, keep_heads=self.keep_heads, confidence=self.confidence)
+        return make, (self.vocab, self.parser, self.name)
 
 
 def _by_size(docs: Iterable[Doc]) -> Iterator[list[Doc]]:

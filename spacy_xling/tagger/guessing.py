@@ -3,16 +3,17 @@
 import logging
 import unicodedata
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from ..compiled import kernel
 from ..errors import XlingError
 from ..text.arrays import UNKNOWN, Array
-from ..text.text import Text, opening
+from ..text.text import Text, opening, up_to
 from ..text.ud import TAG, UPOS
 
 log = logging.getLogger(__name__)
@@ -79,6 +80,17 @@ class Guesser:
             order = random.permutation(len(clues))
             _learn(weights, squares, clues[order], is_kept, given[is_given][order])
         return weights
+
+
+def with_guesses(texts: Iterable[Text]) -> Iterator[Text]:
+    """A corpus's texts with every tag, for commands that write no words."""
+    texts, count = iter(texts), 0
+    first = up_to(LESSON, texts)
+    guesser = Guesser.fit(Text.join(first))
+    for text in chain(first, texts):
+        count += int((text.tags == UNKNOWN).sum())
+        yield guesser(text)
+    report_guesses(count)
 
 
 def report_guesses(count: int) -> None:

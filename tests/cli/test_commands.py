@@ -7,6 +7,7 @@ import pytest
 from helpers import DEMO_TEXT, DEMO_TREES, rows
 
 from spacy_xling.corpus.block import Block
+from spacy_xling.vectors.table import Table
 
 
 def without_arcs(conllu):
@@ -91,6 +92,13 @@ def test_mistakes_get_messages(xling, tmp_path):
     assert "no trees" in xling("evaluate", DEMO_TEXT, "--predicted", DEMO_TEXT, fails=True)
     assert "--vars.corpus" in xling("fetch", "zzz", "--output", tmp_path, fails=True)
     assert "cannot name" in xling("build", DEMO_TEXT, "--lang", "../x", "-o", tmp_path, fails=True)
+
+
+def test_vectors_and_sources_guess_missing_tags(xling, file, tmp_path):
+    partly = file(DEMO_TEXT.read_text("utf-8").replace("madra/NOUN", "madra"))
+    xling("vectors", partly, "--output", tmp_path / "ga.vectors")
+    assert Table.load(tmp_path / "ga.vectors").text_size > 600
+    assert "gd_arcosg" in xling("sources", partly)
 
 
 def test_sources_ranks_a_sister_language_high(xling):

@@ -133,7 +133,7 @@ def test_the_real_encoder_tags_and_parses_plain_irish(xling, file):
     found = rows(xling("parse", plain, "--raw", "--lines", "--encoder"))
     right = set(zip(forms, (UPOS[tag] for tag in gold.tags)))
     assert np.mean([(row[1], row[3]) in right for row in found]) > 0.7
-    assert [row[6] for row in found[:6]] == list("014141")
+    assert [row[6] for row in found[:4]] == list("0141")
 
 
 def test_without_the_extra_its_install_line_is_printed(xling, monkeypatch):

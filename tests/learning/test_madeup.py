@@ -1,13 +1,10 @@
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from helpers import is_projective, is_tree, random_text, trees_of
 
-from spacy_xling.errors import XlingError
 from spacy_xling.learning import madeup
-from spacy_xling.sources import ngrams, wals
 from spacy_xling.text.column import Column
 
 

@@ -46,7 +46,13 @@ def test_a_disputed_word_is_always_tagged_alike():
 def test_features_are_thinned_and_never_invented():
     found = {feats for text in draws(noise.thin_features) for feats in text.feats.tolist()}
     assert {"Case=Acc", "Number=Plur"} & found
-    assert {f for feats in found for f in feats.split("|")} <= {"", "_", "Case=Nom", "Case=Acc", "Number=Plur"}
+    assert {f for feats in found for f in feats.split("|")} <= {
+        "",
+        "_",
+        "Case=Nom",
+        "Case=Acc",
+        "Number=Plur",
+    }
 
 
 def test_the_rough_tagger_errs_where_the_encoder_is_unclear():

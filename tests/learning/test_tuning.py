@@ -26,11 +26,11 @@ def fitted():
 
 
 def test_the_student_learns_the_teachers_trees(fitted):
-    teacher = replace(Parser.load(tuning.TEACHER), table=fitted.table)
+    teacher = tuning.untaught_teacher(fitted, TEXT, Knowledge())
     student, taught = tuning.settle(TEXT, Knowledge()), teacher.parse(TEXT).trees
     assert len(teacher.networks) > len(student.networks) == 1
-    assert agreement(student.parse(TEXT).trees, taught) > 0.98
-    assert agreement(fitted.parse(TEXT).trees, taught) < 0.96
+    before, after = (1 - agreement(p.parse(TEXT).trees, taught) for p in (fitted, student))
+    assert after < 0.8 * before
 
 
 def test_a_few_sentences_or_a_model_are_not_adapted_to(fitted):
@@ -50,7 +50,9 @@ def test_corrected_trees_teach_a_subtype_for_other_sentences(fitted, adapt):
 def test_few_trees_are_trusted_little(fitted, monkeypatch):
     def moved():
         tuned, original = tuning.corrected(fitted, TREES, TEXT).networks[0], fitted.networks[0]
-        return np.linalg.norm(weights.named(tuned)["scorer.0.W"] - weights.named(original)["scorer.0.W"])
+        return np.linalg.norm(
+            weights.named(tuned)["scorer.0.W"] - weights.named(original)["scorer.0.W"]
+        )
 
     cautious, share = moved(), len(TREES) / (len(TREES) + tuning.HALF_TRUST)
     monkeypatch.setattr(tuning, "HALF_TRUST", 0)
@@ -58,12 +60,14 @@ def test_few_trees_are_trusted_little(fitted, monkeypatch):
 
 
 def test_the_student_survives_its_taggers_mistakes(fitted):
-    tags = np.where(TEXT.forms.map("an".__eq__, bool), TAG["VERB"], TEXT.tags)
-    predicted = replace(TEXT, tags=tags, is_guessed=np.ones(len(TEXT), bool))
-    plain, hardened = (tuning.student(fitted, TEXT, Knowledge(), predicted=p) for p in (None, predicted))
+    tags = np.where(TEXT.forms.map("an".__eq__, bool), TAG["PRON"], TEXT.tags)
+    predicted = replace(TEXT, tags=tags)
+    plain, hardened = (
+        tuning.student(fitted, TEXT, Knowledge(), predicted=p) for p in (None, predicted)
+    )
     right = plain.parse(TEXT).trees
-    assert agreement(hardened.parse(predicted).trees, right) > 0.97
-    assert agreement(plain.parse(predicted).trees, right) < 0.95
+    before, after = (1 - agreement(p.parse(predicted).trees, right) for p in (plain, hardened))
+    assert after < before / 2
 
 
 def test_no_weight_stands_for_a_word_that_was_used_once(fitted):

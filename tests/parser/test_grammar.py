@@ -20,7 +20,10 @@ def wild(seed, *favourites):
     parser = Parser.untrained(DESIGN, seeds=[seed])
     named = weights.named(parser.networks[0])
     liking = [5 * (label in favourites) for label in parser.labels]
-    changed = {"scorer.0.O": 100 * named["scorer.0.O"], "scorer.0.c": np.r_[0, 0, 0, liking, liking]}
+    changed = {
+        "scorer.0.O": 100 * named["scorer.0.O"],
+        "scorer.0.c": np.r_[0, 0, 0, liking, liking],
+    }
     weights.restore(parser.networks[0], named | changed)
     return parser
 

@@ -44,7 +44,9 @@ def test_gradients_match_finite_differences(design):
 
 def label_scores(parser):
     batch, states = inputs(parser)
-    scores = parser.networks[0].predict((batch._replace(vectors=batch.vectors.astype("f4")), states))
+    scores = parser.networks[0].predict(
+        (batch._replace(vectors=batch.vectors.astype("f4")), states)
+    )
     return scores[:, MOVES:].reshape(len(scores), 2, -1)
 
 

@@ -93,7 +93,9 @@ def test_the_decoder_takes_the_moves_that_the_layers_score_highest(config, membe
     parser = Parser.untrained(design, seeds=range(members)).fit([text])
     for network in parser.networks:  # Scores that differ enough to survive rounding.
         named = weights.named(network)
-        weights.restore(network, named | {"scorer.0.O": random.normal(size=named["scorer.0.O"].shape)})
+        weights.restore(
+            network, named | {"scorer.0.O": random.normal(size=named["scorer.0.O"].shape)}
+        )
     lesson = parser.lesson(text.without_trees())
     states = trace(lesson.heads, lesson.labels, text.starts)
     scores = np.mean([network.predict((lesson.batch, states)) for network in parser.networks], 0)

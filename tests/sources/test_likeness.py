@@ -3,13 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import is_projective, is_tree, random_text, trees_of
+from helpers import random_text
 
 from spacy_xling.errors import XlingError
-from spacy_xling.learning import madeup
 from spacy_xling.sources import assets, ngrams, wals
 from spacy_xling.sources.names import family_of
-from spacy_xling.text.column import Column
 
 
 def test_divergence_matches_its_definition():

@@ -9,7 +9,6 @@ from helpers import assert_gradient, random_text, text_of
 from spacy_xling.errors import XlingError
 from spacy_xling.text.arrays import starts_of
 from spacy_xling.text.column import Column
-from spacy_xling.text.text import Text
 from spacy_xling.text.ud import TAG, UPOS
 from spacy_xling.vectors import context, counts, skipgram, word2vec
 from spacy_xling.vectors.space import Space
@@ -55,7 +54,9 @@ def test_a_table_does_not_depend_on_how_the_text_is_cut():
 def test_an_unseen_word_takes_its_endings_row_then_its_tags():
     table = context.fit([text_of("walking/VERB walking/VERB")])
     text = text_of("WALKING/VERB singing/VERB ran/VERB")
-    assert np.array_equal(table.lookup(text), table.vectors[[len(UPOS) + 1, len(UPOS), TAG["VERB"]]])
+    assert np.array_equal(
+        table.lookup(text), table.vectors[[len(UPOS) + 1, len(UPOS), TAG["VERB"]]]
+    )
     assert table.coverage(text) == pytest.approx(1 / 3)
 
 
@@ -103,9 +104,7 @@ def test_storing_loses_nothing(method):
     text = random_text(2)
     _, [table] = Space.of_skipgram([text], width=8, window=2)
     table = context.fit([text]) if method == "context" else table
-    assert np.array_equal(
-        Table.from_bytes(table.to_bytes()).lookup(text), table.lookup(text)
-    )
+    assert np.array_equal(Table.from_bytes(table.to_bytes()).lookup(text), table.lookup(text))
 
 
 def test_damaged_and_newer_tables_are_refused():
