@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy_xling.learning import transfer
 from spacy_xling.learning.configs import Recipe
-from spacy_xling.sources.names import language_of
+from spacy_xling.sources.names import family_of
 from spacy_xling.text.text import Text
 
 from .accuracy import Parsing, coarse, mistagged
@@ -13,8 +13,8 @@ from .common import CONFIGS, Score, blank, mean, publish, score, sources, stored
 
 WORDS = 4_000_000
 FOLDS = (
-    ("tr", "ug", "zh", "lzh", "azz", "ka", "id"),
-    ("ar", "he", "akk", "cop", "bej", "say", "ko", "ja", "vi"),
+    ("Turkic", "Sino-Tibetan", "Uto-Aztecan", "Kartvelian", "Austronesian", "Tupian"),
+    ("Semitic", "Egyptian", "Cushitic", "Chadic", "Koreanic", "Japonic", "Austroasiatic"),
 )
 CHANGES: dict[str, dict[str, Any]] = {
     "The recipe": {},
@@ -29,7 +29,7 @@ CHANGES: dict[str, dict[str, Any]] = {
 def run(changes: dict[str, Any], fold: int) -> dict[str, Score]:
     overrides = {"training.words": WORDS, "training.seed": fold, **changes}
     recipe = Recipe.load(CONFIGS / "base.cfg", overrides)
-    held = {n: trees.spread(500) for n, trees in sources().items() if language_of(n) in FOLDS[fold]}
+    held = {n: trees.spread(200) for n, trees in sources().items() if family_of(n) in FOLDS[fold]}
     parser = transfer.train(recipe, {n: trees for n, trees in sources().items() if n not in held})
 
     def measure(prepare: Parsing, gold: Text) -> Score:
