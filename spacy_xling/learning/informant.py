@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 SAMPLE = 4000  # Words that show what language this is.
 REMEMBERED = 250_000  # Words whose rows are kept, so that a corpus's opening is encoded once.
 VOTES = 8
-LEAST_GAIN = 0.045  # In the share of sampled trees that agree on an arc.
+LEAST_GAIN = 0.04  # In the share of sampled trees that agree on an arc.
 LEAST_CERTAINTY = 0.55  # The tagger's mean chance for its best tag.
 
 
