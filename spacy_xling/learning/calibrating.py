@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..text.arrays import UNKNOWN, Array
 from ..text.text import Text
 
 ENOUGH = 300  # Corrected words. A parser that has learned fewer has hardly moved.
+PLENTY = 1500  # With so many, the halves need not change places, which saves a training.
 MOST_TREES = 600  # To cross-validate on. More would only cost time.
 COMPARED = 2000  # Words on which a student is compared with its teacher.
 Learn = Callable[[Text], Parser]  # From corrected trees.
@@ -32,10 +34,11 @@ def folds(trees: Text, learn: Learn, count: int) -> Iterator[tuple[Parser, Text]
 
 
 def on_trees(parser: Parser, trees: Text, learn: Learn) -> Parser:
-    """`parser` is `learn(trees)`. Each half of the trees tests what the other half teaches."""
+    """`parser` is `learn(trees)`. Half of the trees test what the other half teaches."""
     if np.count_nonzero(trees.heads != UNKNOWN) < ENOUGH:
         return parser
-    return _fitted(parser, [against_gold(*fold) for fold in folds(trees, learn, 2)])
+    halves = islice(folds(trees, learn, 2), 1 if len(trees) >= PLENTY else 2)
+    return _fitted(parser, [against_gold(*half) for half in halves])
 
 
 def like_teacher(student: Parser, teacher: Parser, text: Text) -> Parser:

@@ -2,7 +2,7 @@ import re
 from html import unescape
 from itertools import combinations
 
-from helpers import DEMO_TEXT, DEMO_TREES, random_text
+from helpers import DEMO_TEXT, DEMO_TREES, random_text, rows
 
 from spacy_xling.annotation.drawing import draw
 from spacy_xling.learning import rules as rule_file
@@ -52,16 +52,14 @@ def test_every_rule_on_the_page_can_be_copied_and_matches(told, file):
     assert "matched nothing" not in told("parse", corpus, "--rules", path)[1]
 
 
-def test_corrections_show_their_share_and_an_honest_score(xling, file):
-    sentences = GOLD.split("\n\n")[:8]
-    # Each tree has a label of its own, which no other tree can teach. But all teach `clf`.
-    trees = [s.replace("\tnsubj", f"\tdep:{'abcdefgh'[n]}") for n, s in enumerate(sentences)]
-    trees = "\n\n".join(trees).replace("\tdet", "\tclf")
-    page = xling("report", DEMO_TREES, "--trees", file(trees))
-    words = len(re.findall(r"(?m)^\d", trees))
-    assert f"8 sentences and {words} words" in page and f"{100 * words / 62:.1f}%" in page
+def test_corrections_show_their_share_and_what_they_bring(xling, file):
+    parsed = xling("parse", DEMO_TEXT)
+    trees = "\n\n".join(parsed.split("\n\n")[:30]).replace("\tdet", "\tclf")
+    page = xling("report", DEMO_TEXT, "--trees", file(trees))
+    words, all_words = len(rows(trees)), len(rows(parsed))
+    assert f"30 sentences and {words} words" in page and f"{100 * words / all_words:.1f}%" in page
     before, after = map(float, re.findall(r"trees[\w ,-]*<td[^<]*<td[^>]*>([\d.]+)", page))
-    assert before < after < 90 and page.count("(corrected)") >= 8
+    assert before + 5 < after and page.count("(corrected)") >= 30
 
 
 def test_arcs_that_overlap_are_drawn_at_different_heights():
