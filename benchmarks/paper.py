@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from spacy_xling.learning import transfer
 from spacy_xling.learning.configs import Recipe
-from spacy_xling.learning.transfer import Recipe
 from spacy_xling.sources import wals
 from spacy_xling.text.text import Text
 from spacy_xling.vectors.space import Space

@@ -83,7 +83,7 @@ class Encoder:
             )
         except Exception as error:
             raise XlingError(
-                f"{folder} is not an encoder that we can load ({_first_line(error)}). Copy it again."
+                f"{folder} cannot be loaded as an encoder ({_first_line(error)}). Copy it again."
             ) from None
         model.pooler = None
         hashed = hashlib.sha256(str(len(tokenizer)).encode())
