@@ -3,6 +3,7 @@
 Every spacy command imports this file, so a command's module is imported only when it is asked for.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -30,6 +31,8 @@ class Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
+        if not gc.get_freeze_count():
+            gc.freeze()  # spaCy's modules are no garbage, and scanning them slows start and exit.
         single = typer.Typer(add_completion=False, rich_markup_mode=None)
         single.command(cmd_name)(getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name))
         return get_command(single)
