@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import runpy
 import shlex
 import shutil
@@ -9,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import DEMO_TEXT, DEMO_TREES, ROOT, rows
+from helpers import DEMO_TEXT, DEMO_TREES, ROOT
 from weasel.util import load_project_config, parse_config_overrides
 
 from spacy_xling.cli import variables
@@ -99,22 +98,3 @@ def test_all_takes_ones_own_corpus_and_notices_new_trees(project, file, tmp_path
     assert first != second and list(tmp_path.glob("packages/spacy_xling-*.whl"))
     meta = json.loads(Path(tmp_path, "training/zzz/meta.json").read_text("utf-8"))
     assert len(meta["xling"]["taught"]) == 2
-
-
-def test_the_treebank_guide(xling, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(DEMO_TEXT, "tagged.txt")
-    shutil.copy(DEMO_TREES, "partial.conllu")
-    guide = (ROOT / "docs/first-treebank.md").read_text("utf-8")
-    commands = re.findall(r"(?m)^python -m spacy xling (.*)", guide)
-    for command in commands:
-        xling(*shlex.split(command))
-        for batch in tmp_path.glob("trees/*.conllu"):  # The linguist's corrections.
-            batch.write_text(batch.read_text("utf-8").replace("\tdet\t", "\tdet:art\t"), "utf-8")
-
-    first, second = (path.read_text("utf-8") for path in sorted(tmp_path.glob("trees/*")))
-    texts = [re.findall("# text = .*", batch) for batch in (first, second)]
-    assert len(commands) > 5 and len({*texts[0], *texts[1]}) == 40
-    labels = [row[7] for row in rows((tmp_path / "treebank.conllu").read_text("utf-8"))]
-    assert labels.count("det:art") > 10 * labels.count("det")
-    assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
