@@ -98,8 +98,8 @@ def decode(stream: Any, origin: str, encoding: str | None) -> Iterator[tuple[int
                 raise XlingError.at(origin, number + text.count("\n"), problem)
             if (bad := _first_undecoded(text)) >= 0:
                 raise XlingError.at(origin, number + text.count("\n", 0, bad), remedy)
-            # Files joined end to end have a byte order mark at the start of each.
-            text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            if "\ufeff" in text:  # Files joined end to end have a byte order mark in each.
+                text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
             if "```" in text:  # The fences of text that was pasted from Markdown.
                 text = re.sub(r"^```\w* *$", "", text, flags=re.MULTILINE)
             yield number, text if text.endswith("\n") else text + "\n"

@@ -16,13 +16,17 @@ class Spans(NamedTuple):
 
 
 def read(data: bytes, spans: Spans) -> Column:
-    """Each distinct string is decoded once."""
+    """Each distinct string is decoded once. A span lies inside one line."""
     first, last = map(np.ascontiguousarray, spans)
-    hashes, ids = distinct(_hash(np.frombuffer(data, np.uint8), first, last))
+    pool = np.frombuffer(data, np.uint8)
+    hashes, ids = distinct(_hash(pool, first, last))
     examples = np.empty(len(hashes), int)
     examples[ids] = np.arange(len(ids))
-    bounds = zip(first[examples].tolist(), last[examples].tolist())
-    return Column([data[start:end].decode() for start, end in bounds], ids)
+    # Each is taken with the byte after it, which becomes a newline to split at.
+    first, last = first[examples], last[examples] + 1
+    lines = _gather(pool, first, last)
+    lines[(last - first).cumsum() - 1] = ord("\n")
+    return Column(lines.tobytes().decode().split("\n")[:-1], ids)
 
 
 def splice(data: bytes, changes: Sequence[tuple[Spans, Column]]) -> bytes:
