@@ -37,8 +37,8 @@ class Course(NamedTuple):
     least_batches: int = 1  # In a pass. A short lesson with much to teach needs its steps too.
 
 
-# A student already knows most of what its teacher can tell from tags alone. Rules, trees, an
-# encoder or a tagger's mistakes give it more to learn.
+# A student already knows most of what its teacher can tell from tags alone. Features, rules,
+# trees, an encoder or a tagger's mistakes give it more to learn.
 LIGHT = Course(3, Schedule(120_000, batch_words=400, learn_rate=7e-4, weight_decay=0, dropout=0.35))
 FULL = Course(
     4, Schedule(200_000, batch_words=400, learn_rate=1.5e-3, weight_decay=0, dropout=0.3), 10
@@ -148,7 +148,8 @@ def _apprenticed(
         repeats = sum(len(lesson.heads) for lesson in lessons) // 4 // len(trees)
         lessons += [parser.lesson(teacher.parse(trees).trees)] * max(repeats, 2)
     lesson = _discreet(Lesson.join(lessons), [text, _unseen(trees, text)])
-    knows_more = teacher.encode or teacher.rules or len(trees) or predicted
+    has_features = any("=" in feats for feats in text.feats.values)
+    knows_more = has_features or teacher.encode or teacher.rules or len(trees) or predicted
     _train(parser, lesson, FULL if knows_more else LIGHT)
     if confidence:
         return calibrating.like_teacher(parser, teacher, _unseen(text, trees))
