@@ -97,7 +97,8 @@ def train_spacy(
     if nlp.get_pipe("parser").labels:
         optimizer = nlp.resume_training()
     else:
-        optimizer = nlp.initialize(lambda: [eg for group in groups for eg in group[:400]])
+        most = 400 if len(groups) > 1 else None  # A tagger must meet all its labels here.
+        optimizer = nlp.initialize(lambda: [eg for group in groups for eg in group[:most]])
     size = min(32, sum(map(len, groups)) // 5 + 1)
     start, seen, done = time.process_time(), 0, 0.0
     while done < 1:
