@@ -16,7 +16,7 @@ from ..errors import XlingError
 log = logging.getLogger(__name__)
 
 STDIN = Path("-")
-READ_SIZE = 1 << 20  # Characters.
+READ_SIZE = 1 << 21  # Characters. Work on a word type is shared within a block, so small ones cost.
 LONGEST_LINE = 1 << 24
 _NOT_CORPUS = re.compile(r"(readme|licen[cs]e|contributing).*|.*\.(md|map|log)|stats\.xml", re.I)
 
