@@ -87,13 +87,15 @@ def decode(stream: Any, origin: str, encoding: str | None) -> Iterator[tuple[int
     remedy += ", or name its encoding, as in --encoding cp1252 or utf-16." if encoding else "."
     try:
         while text := reader.read(READ_SIZE):
+            begun = len(text) - 1 - max(text.rfind("\n"), text.rfind("\r"))  # Of the last line.
             tail = reader.readline(LONGEST_LINE)
+            is_too_long = begun + len(tail) >= LONGEST_LINE
             if tail.endswith("\r"):  # It may be the start of \r\r\n.
                 text, tail = text + tail, reader.readline(LONGEST_LINE)
             text += tail
             if "\r" in text:  # Python's csv module ends lines in \r\r\n on Windows.
                 text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-            if len(tail) == LONGEST_LINE:
+            if is_too_long or len(tail) == LONGEST_LINE:
                 problem = f"the line is over {LONGEST_LINE:,} characters. Break it into sentences."
                 raise XlingError.at(origin, number + text.count("\n"), problem)
             if (bad := _first_undecoded(text)) >= 0:
